@@ -1,0 +1,1 @@
+"""Pen events in over MQTT, recognised symbols out."""
