@@ -1,0 +1,69 @@
+"""The built-in symbols, as ideal shapes about 100 units across: one for each usual way of drawing them."""
+
+import cmath
+import math
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+
+Path = list[complex]
+
+
+def _arc(centre: complex, radius: float, start: float, end: float) -> Path:
+    """Angles are in degrees, clockwise from the right."""
+    return [centre + cmath.rect(radius, math.radians(start + (end - start) * i / 32)) for i in range(33)]
+
+
+def _stretched(paths: Iterable[Path], width: float) -> list[Path]:
+    return [[complex(p.real * width, p.imag) for p in path] for path in paths]
+
+
+def _spokes(*degrees: float) -> list[Path]:
+    return [[50 + 50j + cmath.rect(reach, math.radians(angle)) for reach in (-50, 50)] for angle in degrees]
+
+
+def _spiral(turns: float, sense: int, start: float) -> list[Path]:
+    shares = [i / 120 for i in range(121)]
+    return [[50 + 50j + cmath.rect(4 + 46 * s, sense * math.tau * (turns * (s - 1) + start)) for s in shares]]
+
+
+def _heart() -> list[Path]:
+    lobe = [*_arc(25 + 25j, 25, 0, -215), 50 + 95j]
+    return [[*lobe, *(100 - p.conjugate() for p in reversed(lobe[:-1]))]]
+
+
+def _arrow(head: complex) -> list[Path]:
+    return [[50j, 100 + 50j], [100 + 50j - head, 100 + 50j, 100 + 50j - head.conjugate()]]
+
+
+_BOX = [[0j, 100j, 100 + 100j, 100 + 0j, 0j]]
+_TRIANGLE = [[50 + 0j, 87j, 100 + 87j, 50 + 0j]]
+_STAR = [[50 + 52j + cmath.rect(52, math.radians(126 + 144 * i)) for i in range(6)]]
+_HOOK = [*_arc(50 + 24j, 24, 175, 400), *_arc(66 + 62j, 17, 235, 180), 49 + 76j]
+_OPEN_HOOK = [*_arc(50 + 27j, 27, 165, 410), 52 + 58j, 48 + 68j, 48 + 100j]
+
+_SHAPES: dict[str, list[list[Path]]] = {
+    "circle": [[_arc(50 + 50j, 50, -90, -450)]],
+    "rectangle": [_stretched(_BOX, width) for width in (1.4, 1, 0.6, 2.5, 0.3, 5)],
+    "triangle": [_stretched(_TRIANGLE, width) for width in (1, 0.7, 1.5)],
+    "star": [_STAR],
+    "check": [[[60j, 30 + 100j, 100 + 0j]], [[70j, 18 + 100j, 70 + 0j]]],
+    "cross": [_stretched(_spokes(45, 135), width) for width in (1, 0.7)],
+    "plus": [_spokes(90, 0)],
+    "asterisk": [_spokes(90, 35, 145), _spokes(90, 50, 130), _spokes(0, 60, 120), _spokes(90, 0, 45, 135)],
+    "caret": [_stretched([[100j, 50 + 0j, 100 + 100j]], width) for width in (1, 0.7, 1.5)],
+    "arrow_right": [_arrow(30 + 25j), _arrow(20 + 14j), _arrow(42 + 32j)],
+    "question_mark": [[_HOOK, [49 + 100j]], [_OPEN_HOOK], [_HOOK]],
+    "heart": [_heart()],
+    "spiral": [_spiral(turns, sense, start) for turns, start in ((3, 0), (2.25, 0.5), (4, 0.25)) for sense in (1, -1)],
+    "swipe_left": [[[100 + 0j, 0j]]],
+    "swipe_right": [[[0j, 100 + 0j]]],
+    "swipe_up": [[[100j, 0j]]],
+    "swipe_down": [[[0j, 100j]]],
+}
+
+BUILTIN: Mapping[str, list[list[list[list[float]]]]] = MappingProxyType(
+    {
+        label: [[[[round(p.real, 2), round(p.imag, 2)] for p in path] for path in shape] for shape in shapes]
+        for label, shapes in _SHAPES.items()
+    }
+)

@@ -1,0 +1,130 @@
+"""Ink against a fixed set of symbols: ranks them by shape, applies direction, then accepts or rejects."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from inkmatch.direction import SAME_WAY, flow
+from inkmatch.ink import Floats, Ink, Size
+from inkmatch.library import Entry
+from inkmatch.methods.base import Match, Method
+from inkmatch.results import Candidate, Reason, Result
+from inkmatch.taps import too_little
+
+MOST_CANDIDATES = 10
+# The evidence by which the best must lead at the default strictness: odds of about 3 to 1.
+LEAD = 1.0
+# Evidence that two symbols are the same shape.
+SAME_SHAPE = 2.0
+# The most that ink drawn the wrong way can have: a score of 0.05.
+WRONG_WAY = -3.0
+# Rivals further behind than this can't be the same shape as the best.
+RIVAL_RANGE = 6.0
+
+
+class Verdict(NamedTuple):
+    """A result, with what a stream needs to group strokes and to time its wait."""
+
+    result: Result
+    evidence: float
+    beginning: float | None
+    """The evidence that the ink is the start of some symbol, where the method can tell."""
+
+
+def score_of(evidence: float) -> float:
+    return 1 / (1 + math.exp(min(-evidence, 700)))
+
+
+def rejected(ink: Ink, reason: Reason) -> Verdict:
+    return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf, None)
+
+
+class Judge:
+    """A snapshot: a recogniser makes another after every change."""
+
+    def __init__(self, method: type[Method], entries: Mapping[str, Entry], strictness: float) -> None:
+        self._labels = list(entries)
+        self._entries = list(entries.values())
+        self._strictness = strictness
+        descriptions = [[example.description for example in entry.examples.values()] for entry in self._entries]
+        self._match = method(descriptions).match if entries else None
+        self._directed: dict[int, bool] = {}
+
+    @cached_property
+    def pauses(self) -> list[float]:
+        """Between the strokes of the examples, in ms."""
+        return [pause for entry in self._entries for example in entry.examples.values() for pause in example.pauses]
+
+    def judge(self, ink: Ink, size: Size | None) -> Verdict:
+        if too_little(ink, size):
+            return rejected(ink, "too_little_ink")
+        if self._match is None:
+            return rejected(ink, "unknown")
+        match = self._match(ink)
+        ranking = self._rank(ink, match)
+        candidates = [Candidate(self._labels[index], score_of(evidence)) for evidence, index in ranking]
+        evidence, best = ranking[0]
+        entry = self._entries[best]
+        strictness = self._strictness if entry.options.strictness is None else entry.options.strictness
+        reason: Reason | None = None
+        if candidates[0].score < strictness or (evidence <= WRONG_WAY and self._wrong_way(ink, match, best)):
+            reason = "unknown"
+        elif len(ranking) > 1 and evidence - ranking[1][0] < 2 * strictness * LEAD:
+            reason = "ambiguous"
+        label, score = candidates[0]
+        result = Result(None if reason else label, score, reason, candidates, self._angle(ink, match, best), ink)
+        return Verdict(result, evidence, None if match.beginning is None else float(match.beginning.max()))
+
+    def _rank(self, ink: Ink, match: Match) -> list[tuple[float, int]]:
+        order = (-match.evidence).argsort(kind="stable")[:MOST_CANDIDATES]
+        ranking = list(zip(match.evidence[order].tolist(), order.tolist(), strict=True))
+        best = -math.inf
+        for place, (evidence, index) in enumerate(ranking):
+            if evidence < min(best - RIVAL_RANGE, WRONG_WAY):
+                break
+            if self._wrong_way(ink, match, index):
+                evidence = min(evidence - RIVAL_RANGE, WRONG_WAY)
+                ranking[place] = evidence, index
+            best = max(best, evidence)
+        return sorted(ranking, key=lambda ranked: -ranked[0])
+
+    def _wrong_way(self, ink: Ink, match: Match, index: int) -> bool:
+        return self._direction_matters(index) and self._agreement(ink, match, index) < SAME_WAY
+
+    def _agreement(self, ink: Ink, match: Match, index: int) -> float:
+        return self._likeness(flow(ink.turned(-self._angle(ink, match, index))), index)
+
+    def _likeness(self, motion: Floats, index: int) -> float:
+        return max(float(motion @ example.flow) for example in self._entries[index].examples.values())
+
+    def _direction_matters(self, index: int) -> bool:
+        if index not in self._directed:
+            entry = self._entries[index]
+            if entry.options.direction == "auto":
+                swipe = not entry.turning and all(example.ink.straight for example in entry.examples.values())
+                self._directed[index] = swipe or self._has_twin(index)
+            else:
+                self._directed[index] = entry.options.direction == "always"
+        return self._directed[index]
+
+    def _has_twin(self, index: int) -> bool:
+        """Whether another symbol is this one's shape, drawn the other way in all its examples."""
+        assert self._match is not None
+        ink = next(iter(self._entries[index].examples.values())).ink
+        match = self._match(ink)
+        return any(
+            other != index and self._agreement(ink, match, other) < -SAME_WAY
+            for other in np.flatnonzero(match.evidence > SAME_SHAPE).tolist()
+        )
+
+    def _angle(self, ink: Ink, match: Match, index: int) -> float:
+        if match.angles is None or not self._entries[index].turning:
+            return 0.0
+        angle = float(match.angles[index])
+        # A line or an S looks the same half a turn on; the pen's direction tells which it was.
+        if self._likeness(flow(ink.turned(180 - angle)), index) > 0.9 > self._likeness(flow(ink.turned(-angle)), index):
+            angle += 180
+        return round(angle, 1) % 360

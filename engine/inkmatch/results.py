@@ -1,0 +1,61 @@
+"""What the engine answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from inkmatch.ink import Box, Ink
+from inkmatch.segments import Segment
+
+Reason: TypeAlias = Literal["unknown", "ambiguous", "too_little_ink", "too_much_ink", "incomplete"]
+
+
+class Candidate(NamedTuple):
+    label: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Result:
+    label: str | None
+    """None when the ink was rejected."""
+    score: float
+    """The best candidate's, from 0 to 1."""
+    reason: Reason | None
+    candidates: list[Candidate]
+    """Best first, one for each label."""
+    angle: float
+    """Degrees clockwise from the examples, from 0 to 360, for a symbol that takes any rotation. Otherwise 0."""
+    _drawing: Ink = field(repr=False, compare=False)
+
+    @property
+    def bbox(self) -> Box:
+        return self._drawing.bbox
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        """Each one's `stroke` counts from this result's first."""
+        return self._drawing.segments
+
+
+@dataclass(frozen=True)
+class Symbol(Result):
+    """A stream's result for one group of strokes."""
+
+    strokes: tuple[int, ...]
+    """Their indices, counted from the stream's start."""
+
+    @property
+    def ink(self) -> list[list[list[float]]]:
+        return [stroke.tolist() for stroke in self._drawing.strokes]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The pending ink's segments, and what its newest symbol would be if it ended here."""
+
+    segments: tuple[Segment, ...]
+    label: str | None
+    score: float
+
+
+Event: TypeAlias = Symbol | Preview
