@@ -1,0 +1,3 @@
+from ink2mqtt.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""Failures that are explained to the user in words, and the means to quote their text safely."""
+
+# Enough to recognise a value in a message, too little to copy a drawing into a log.
+QUOTE_LENGTH = 60
+
+
+class UserError(Exception):
+    """A failure whose message names its cause. The command line prints it without a traceback."""
+
+    exit_code = 1
+
+
+class SetupError(UserError):
+    """A mistake in the set-up that starting again won't cure. The systemd units don't restart on its exit code."""
+
+    exit_code = 2
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that the text can't move a terminal's cursor or forge a log line."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def quote(value: object) -> str:
+    """A short, safe rendering of something that a user sent."""
+    if not isinstance(value, str | int | float | None):
+        return f"a {'map' if isinstance(value, dict) else type(value).__name__}"
+    text = repr(value[: QUOTE_LENGTH + 1] if isinstance(value, str) else value)
+    return text if len(text) <= QUOTE_LENGTH else text[:QUOTE_LENGTH] + "…"

@@ -1,0 +1,83 @@
+import asyncio
+import contextlib
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from support.brokers import Mosquitto
+from support.client import listen
+from support.daemons import Daemon
+from support.processes import PATIENCE_S, until
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_environment(tmp_path_factory):
+    """No test sees the developer's settings or library, or the supervisor of the test run."""
+    with pytest.MonkeyPatch.context() as patch:
+        inherited = ("INK2MQTT_", "NOTIFY_SOCKET", "WATCHDOG_", "STATE_DIRECTORY", "CREDENTIALS_DIRECTORY")
+        for name in [name for name in os.environ if name.startswith(inherited)]:
+            patch.delenv(name)
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    with Mosquitto(tmp_path / "mosquitto") as broker:
+        yield broker
+
+
+@pytest.fixture
+async def client(mosquitto):
+    async with listen(mosquitto.settings) as connected:
+        yield connected
+
+
+@pytest.fixture
+def start_daemon(tmp_path, request):
+    """Start `ink2mqtt run`, by default on the `mosquitto` fixture. With broker=None it gets no --broker."""
+    daemons = []
+
+    async def start(toml="", broker=..., wait=True, **options):
+        broker = request.getfixturevalue("mosquitto").url if broker is ... else broker
+        daemons.append(daemon := Daemon(tmp_path / f"daemon{len(daemons)}", toml, broker, **options))
+        if wait:
+            await daemon.online()
+        return daemon
+
+    yield start
+    for daemon in daemons:
+        daemon.kill()
+        assert "Traceback" not in daemon.log, daemon.log
+
+
+@pytest.fixture
+async def serve(tmp_path, mosquitto):
+    """Run the whole daemon in the test's own event loop. `await serve.stop(core)` ends one early."""
+    from ink2mqtt.app import running
+    from ink2mqtt.settings import Settings
+
+    started = {}
+
+    async def start(wait=True, **values):
+        broker = {"url": mosquitto.url, "timeout_s": PATIENCE_S, **values.pop("broker", {})}
+        settings = Settings(**{"state_dir": tmp_path / "state", "pad": {"enabled": False}, **values}, broker=broker)
+        stack = contextlib.AsyncExitStack()
+        core = await stack.enter_async_context(running(settings))
+        started[core] = stack
+        if wait:
+            await until(lambda: core.online or core.stopped.done())
+            assert core.online, core.stopped.result()
+        return core
+
+    async def stop(core):
+        await started.pop(core).aclose()
+
+    start.stop = stop
+    yield start
+    await asyncio.gather(*map(stop, list(started)))

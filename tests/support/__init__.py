@@ -1,0 +1,1 @@
+"""What the tests share: real brokers, a daemon, a client and some ink."""
