@@ -1,0 +1,73 @@
+"""Publishes one page's ink on its tablet's pen topic: whole and fresh, or not at all.
+
+TCP delivers what a stalled network held back, however late, and a symbol's last strokes would pass for a symbol of
+their own. So when a message is late or can't be published, the pending ink is cancelled and the rest of its burst (a
+run of strokes with no long pause, numbered by the page) is dropped too.
+"""
+
+import secrets
+from typing import TYPE_CHECKING
+
+from ink2mqtt import wire
+from ink2mqtt.clock import now_ms
+from ink2mqtt.pad.messages import Pen
+
+if TYPE_CHECKING:
+    from ink2mqtt.core import Core
+
+# Wi-Fi hiccups for some hundreds of milliseconds. After two seconds, whoever drew has stopped waiting for the light.
+STALE_MS = 2000
+# Outlasts the pauses inside a symbol, so that two pages with one tablet's name never mix their strokes.
+TURN_MS = 2000
+
+
+class Relay:
+    def __init__(self, core: "Core", tablet: str, turns: dict[str, "Relay"]) -> None:
+        """`turns` is shared by all pages: for each tablet, the relay that published last."""
+        self._core = core
+        self._tablet = tablet
+        self._turns = turns
+        self._topic = core.topics.pen(tablet)
+        self._lost_burst: int | None = None
+        self._published_at = 0.0
+        self._restart_count()
+
+    def forward(self, message: Pen) -> str | None:
+        """Publish the event. If its burst is lost instead, say why, once."""
+        if message.burst == self._lost_burst:
+            return None
+        problem = self._try(message)
+        if problem:
+            self._lost_burst = message.burst
+            self.cancel()
+        return problem
+
+    def cancel(self) -> None:
+        """Discard this page's pending ink, and give the tablet up."""
+        if self._turns.get(self._tablet) is self:
+            del self._turns[self._tablet]
+            self._publish({"type": "cancel"})
+        # The next burst is whole: a gap in the count would have it rejected.
+        self._restart_count()
+
+    def _try(self, message: Pen) -> str | None:
+        now = now_ms()
+        if now - message.at > STALE_MS:
+            return "The network held it up for too long"
+        last = self._turns.get(self._tablet, self)
+        if last is not self and now - last._published_at < TURN_MS:
+            return "Another page is drawing under this tablet's name"
+        self._turns[self._tablet], self._published_at = self, now
+        event = message.event
+        fields: dict[str, object] = {"type": event.type, "points": event.points}
+        if event.type == "down":
+            fields |= {"size": event.size, "boot": self._boot, "preview": True}
+        return None if self._publish(fields) else "The MQTT broker is out of reach"
+
+    def _publish(self, fields: dict[str, object]) -> bool:
+        self._seq += 1
+        return self._core.send(self._topic, wire.encode(fields | {"seq": self._seq}, self._core.settings.output))
+
+    def _restart_count(self) -> None:
+        self._boot = secrets.token_hex(8)
+        self._seq = 0

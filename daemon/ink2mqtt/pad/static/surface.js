@@ -1,0 +1,166 @@
+// A canvas to draw on. It follows the pointer, paints the ink at the screen's own density, and tells its handler of
+// down(points), move(points), up(points) and cancel(). Ink is `pending` until settle() gives it a colour and lets it fade.
+
+import { followPointer } from "./pointer.js";
+
+// Settled ink stays long enough to be compared with its result.
+const LINGER_MS = 1800;
+const FADE_MS = 400;
+
+class Stroke {
+  points = [];
+  finished = false;
+  // A disc at each point and a band between neighbours, all wound the same way, so that one fill paints it evenly.
+  outline = new Path2D();
+  #radius = 0;
+
+  extend(points) {
+    for (const point of points) {
+      const [x, y, , pressure] = point;
+      const wanted = 0.9 + 3 * pressure;
+      const previous = this.points.at(-1);
+      const radius = previous ? (2 * this.#radius + wanted) / 3 : wanted;
+      if (previous) this.#band(previous, this.#radius, point, radius);
+      this.outline.moveTo(x + radius, y);
+      this.outline.arc(x, y, radius, 0, 2 * Math.PI);
+      this.points.push(point);
+      this.#radius = radius;
+    }
+  }
+
+  #band([x0, y0], r0, [x1, y1], r1) {
+    const length = Math.hypot(x1 - x0, y1 - y0);
+    if (!length) return;
+    const [nx, ny] = [(y1 - y0) / length, (x0 - x1) / length];
+    this.outline.moveTo(x0 + nx * r0, y0 + ny * r0);
+    this.outline.lineTo(x1 + nx * r1, y1 + ny * r1);
+    this.outline.lineTo(x1 - nx * r1, y1 - ny * r1);
+    this.outline.lineTo(x0 - nx * r0, y0 - ny * r0);
+  }
+}
+
+export class Surface {
+  pending = [];
+  size = [0, 0];
+  #segments = [];
+  #settled = [];
+  #frame = null;
+  #timer = null;
+  #canvas;
+  #handler;
+  #releasePointer;
+
+  constructor(canvas, handler) {
+    this.#canvas = canvas;
+    this.#handler = handler;
+    const extend = (step) => (points) => {
+      if (step === "down") this.pending.push(new Stroke());
+      const stroke = this.pending.at(-1);
+      stroke.extend(points);
+      stroke.finished = step === "up";
+      handler[step](points);
+      this.#repaint();
+    };
+    this.#releasePointer = followPointer(canvas, {
+      down: extend("down"),
+      move: extend("move"),
+      up: extend("up"),
+      cancel: () => this.cancel(),
+    });
+    new ResizeObserver(() => this.#resized()).observe(canvas);
+  }
+
+  get penDown() {
+    return this.pending.at(-1)?.finished === false;
+  }
+
+  showSegments(segments) {
+    this.#segments = segments;
+    this.#repaint();
+  }
+
+  // `tone` names a colour of the style sheet. Returns the strokes' points.
+  settle(strokes, tone, segments = []) {
+    if (this.penDown && strokes.includes(this.pending.at(-1))) this.#releasePointer();
+    this.pending = this.pending.filter((stroke) => !strokes.includes(stroke));
+    this.#settled.push({ strokes, tone, segments, at: performance.now() });
+    this.showSegments([]);
+    return strokes.map((stroke) => stroke.points);
+  }
+
+  clear() {
+    this.#releasePointer();
+    this.pending = [];
+    this.clearSettled();
+    this.showSegments([]);
+  }
+
+  clearSettled() {
+    this.#settled = [];
+    this.#repaint();
+  }
+
+  cancel() {
+    const hadInk = this.pending.length > 0;
+    this.clear();
+    if (hadInk) this.#handler.cancel();
+  }
+
+  // Turning the device moves the coordinates under the pen, so ink from before can't be joined to ink from after.
+  #resized() {
+    this.size = [this.#canvas.clientWidth, this.#canvas.clientHeight];
+    this.cancel();
+  }
+
+  #repaint() {
+    this.#frame ??= requestAnimationFrame(() => {
+      this.#frame = null;
+      this.#paint(performance.now());
+    });
+  }
+
+  #paint(now) {
+    const canvas = this.#canvas;
+    // Read at each frame: the density changes when a window is zoomed or moved to another screen.
+    const [width, height] = this.size.map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, ...this.size);
+
+    const style = getComputedStyle(canvas);
+    const colour = (name) => style.getPropertyValue(`--${name}`);
+    this.#settled = this.#settled.filter(({ at }) => now - at < LINGER_MS + FADE_MS);
+    for (const { strokes, tone, segments, at } of this.#settled) {
+      const opacity = Math.min(1, (LINGER_MS + FADE_MS - (now - at)) / FADE_MS);
+      paintInk(context, colour, { strokes, tone, segments, opacity });
+    }
+    paintInk(context, colour, { strokes: this.pending, tone: "text", segments: this.#segments, opacity: 1 });
+
+    clearTimeout(this.#timer);
+    if (this.#settled.length) this.#timer = setTimeout(() => this.#repaint(), this.#settled[0].at + LINGER_MS - now);
+  }
+}
+
+function paintInk(context, colour, { strokes, tone, segments, opacity }) {
+  context.globalAlpha = opacity;
+  context.fillStyle = colour(tone);
+  for (const stroke of strokes) context.fill(stroke.outline);
+
+  const lines = new Path2D();
+  const corners = new Path2D();
+  for (const [x0, y0, x1, y1] of segments) {
+    lines.moveTo(x0, y0);
+    lines.lineTo(x1, y1);
+    for (const [x, y] of [[x0, y0], [x1, y1]]) {
+      corners.moveTo(x + 4, y);
+      corners.arc(x, y, 4, 0, 2 * Math.PI);
+    }
+  }
+  context.strokeStyle = colour("accent");
+  context.fillStyle = colour("card");
+  context.lineWidth = 1.5;
+  context.stroke(lines);
+  context.fill(corners);
+  context.stroke(corners);
+}

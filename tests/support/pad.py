@@ -1,0 +1,113 @@
+"""Two ways to use the pad: Chromium with a pen, and a bare WebSocket that speaks as the page does."""
+
+import asyncio
+import contextlib
+import itertools
+
+from playwright.async_api import async_playwright
+
+from ink2mqtt.clock import now_ms
+from ink2mqtt.pad.address import Address, folder_in, link
+from ink2mqtt.pad.tokens import Tokens
+from support.processes import PATIENCE_S, require
+
+# Without these Chromium calls home at every start.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class Site:
+    """The pad that is served from a state directory."""
+
+    def __init__(self, state_dir):
+        self.state_dir = state_dir
+        self.address = Address.load(folder_in(state_dir))
+        self.tokens = Tokens(folder_in(state_dir))
+        self.url = self.address.local_url
+        self.origin = self.url.rstrip("/")
+
+    def link(self, kiosk=None):
+        return link(self.url, self.tokens.issue(kiosk), kiosk)
+
+
+@contextlib.asynccontextmanager
+async def chromium():
+    program = require("chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield browser
+        await browser.close()
+
+
+async def wait_online(page):
+    await page.wait_for_selector("body[data-state=online]")
+
+
+class Hand:
+    """Real input, through the browser's own input pipeline. Points are in the canvas's CSS pixels."""
+
+    @classmethod
+    async def on(cls, page, canvas="#canvas"):
+        hand = cls()
+        hand.input = await page.context.new_cdp_session(page)
+        box = await page.locator(canvas).bounding_box()
+        hand.left, hand.top = box["x"], box["y"]
+        return hand
+
+    def _place(self, point):
+        return {"x": self.left + point[0], "y": self.top + point[1]}
+
+    async def pen(self, step, point, force=0.6):
+        kind = {"down": "mousePressed", "move": "mouseMoved", "up": "mouseReleased"}[step]
+        buttons = {"button": "left", "buttons": int(step != "up"), "clickCount": 1}
+        event = {"type": kind, "pointerType": "pen", "force": force, **buttons, **self._place(point)}
+        await self.input.send("Input.dispatchMouseEvent", event)
+
+    async def press(self, stroke):
+        """Draw a stroke and leave the pen down. Several points go in each frame, as from a real pen."""
+        await self.pen("down", stroke[0])
+        for start in range(1, len(stroke), 4):
+            await asyncio.gather(*(self.pen("move", point) for point in stroke[start : start + 4]))
+
+    async def draw(self, strokes):
+        for stroke in strokes:
+            await self.press(stroke)
+            await self.pen("up", stroke[-1])
+
+    async def touch(self, kind, *contacts):
+        """Each contact is (id, point, radius); `kind` is Start, Move, End or Cancel."""
+        points = [{"id": n, "radiusX": r, "radiusY": r, **self._place(point)} for n, point, r in contacts]
+        await self.input.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
+class BarePage:
+    def __init__(self, socket):
+        self.socket = socket
+        self.heard = []
+        self._ids = itertools.count()
+
+    async def next(self, kind):
+        """The next message of this kind. Those of other kinds that came before it are in `heard`."""
+        async with asyncio.timeout(PATIENCE_S):
+            while not (waiting := [message for message in self.heard if message["type"] == kind]):
+                self.heard.append(await self.socket.receive_json())
+        self.heard.remove(waiting[0])
+        return waiting[0]
+
+    async def closed(self):
+        """The code that the daemon closes with."""
+        async with asyncio.timeout(PATIENCE_S):
+            self.heard += [message.json() async for message in self.socket]
+        return self.socket.close_code
+
+    async def request(self, op, **data):
+        await self.socket.send_json({"type": "request", "id": next(self._ids), "op": op, "data": data})
+        return await self.next("response")
+
+    async def pen(self, step, points=(), burst=1, age_ms=0):
+        event = {"type": step, "points": list(points)} | ({"size": [800, 600]} if step == "down" else {})
+        await self.socket.send_json({"type": "pen", "burst": burst, "at": now_ms() - age_ms, "event": event})
+
+    async def draw(self, strokes, **stamps):
+        for stroke in strokes:
+            await self.pen("down", stroke[:1], **stamps)
+            await self.pen("up", stroke[1:], **stamps)
