@@ -65,7 +65,7 @@ async def serve(tmp_path, mosquitto):
     started = {}
 
     async def start(wait=True, **values):
-        broker = {"url": mosquitto.url, "timeout_s": PATIENCE_S, **values.pop("broker", {})}
+        broker = {"url": mosquitto.url, "timeout_s": PATIENCE_S, "settle_s": 0, **values.pop("broker", {})}
         settings = Settings(**{"state_dir": tmp_path / "state", "pad": {"enabled": False}, **values}, broker=broker)
         stack = contextlib.AsyncExitStack()
         core = await stack.enter_async_context(running(settings))

@@ -10,6 +10,8 @@ PART_BYTES = 96 * 1024
 MAX_TOKEN_LENGTH = 200
 # 20,000 examples of 200 points each. The library is held in memory.
 MAX_LIBRARY_BYTES = 128 * 1024 * 1024
-# Sets, and tablets given a set; the listing has to fit in one message.
+# The list of symbols, sets and tablets has to fit in one message.
+MAX_SYMBOLS = 5_000
 MAX_SETS = 1_000
-MAX_ASSIGNMENTS = 10_000
+MAX_SET_MEMBERS = 20_000
+MAX_ASSIGNMENTS = 5_000

@@ -1,12 +1,13 @@
 """Every setting, defined once. config.py fills them in from a file, the environment and flags."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote, urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, SecretStr, model_validator
 
 from ink2mqtt.errors import SetupError, UserError
 from ink2mqtt.topics import check_label, check_level, check_tablet
@@ -43,6 +44,15 @@ def _check_url(url: str) -> str:
     return parts.geturl()
 
 
+def _check_wait(wait: Any) -> Any:
+    with contextlib.suppress(TypeError, ValueError):
+        if not isinstance(wait, bool) and 0 <= float(wait) <= 60_000:
+            return float(wait)
+    if wait != "adaptive":
+        raise ValueError('must be "adaptive", or a number from 0 to 60000')
+    return wait
+
+
 def _default_state_dir() -> Path:
     if given := os.environ.get("STATE_DIRECTORY"):
         return Path(given.split(":")[0])
@@ -65,8 +75,8 @@ TabletName = Annotated[str, validator(check_tablet)]
 Topic = Annotated[str, validator(_check_topic)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65535)]
-Wait = Annotated[float, Field(ge=0, le=60_000)]
-Side = Annotated[float, Field(gt=0)]
+Wait = Annotated[float | Literal["adaptive"], PlainValidator(_check_wait, json_schema_input_type=float | str)]
+Side = Annotated[float, Field(gt=0, le=1e12)]
 
 
 class Section(BaseModel):
@@ -83,6 +93,8 @@ class BrokerSettings(Section):
     key_file: UserPath | None = Field(default_factory=_credential("mqtt-key"))
     client_id: str = Field("ink2mqtt", min_length=1, max_length=100)
     timeout_s: float = Field(5, ge=0.2, le=60)
+    # Longer than nearly every pause within a symbol.
+    settle_s: float = Field(1.5, ge=0, le=60)
     verify_subscriptions: bool = True
 
     @model_validator(mode="after")
@@ -143,7 +155,7 @@ class EmbeddedSettings(Section):
 class RecognitionSettings(Section):
     method: Literal["auto", "pointcloud", "fuzzy"] = "auto"
     strictness: float = Field(0.5, ge=0, le=1)
-    wait_ms: Wait | None = None
+    wait_ms: Wait = "adaptive"
     silence_ms: float = Field(3000, ge=100, le=60_000)
     preview_ms: float = Field(100, ge=20, le=10_000)
     # The engine has the defaults and the ranges of these two.
@@ -164,10 +176,13 @@ class TabletSettings(Section):
     set: Label | None = None
 
 
+_ANY_TABLET = TabletSettings()
+
+
 class LimitSettings(Section):
-    tablets: int = Field(5000, ge=1)
+    tablets: int = Field(2000, ge=1)
     messages_per_second: float = Field(2000, ge=1)
-    examples: int = Field(20_000, ge=1, le=50_000)
+    examples: int = Field(20_000, ge=1, le=40_000)
     fresh_s: float = Field(10, gt=0)
 
 
@@ -239,11 +254,21 @@ class Settings(Section):
     def _check_together(self) -> Self:
         if self.homeassistant.enabled and self.output != "json":
             raise ValueError('homeassistant.enabled needs output = "json": Home Assistant reads no MessagePack')
+        for name, tablet in self.tablets.items():
+            if tablet.set and tablet.set not in self.symbols.sets:
+                raise ValueError(f"tablets.{name}.set: there is no set {tablet.set!r} under [symbols.sets]")
         if self.broker.url is None:
             self._uses_embedded = True
             # The model is frozen for everyone else.
             self.__dict__["broker"] = self.broker.model_copy(update={"url": f"mqtt://127.0.0.1:{self.embedded.port}"})
         return self
+
+    def tablet(self, name: str) -> TabletSettings:
+        return self.tablets.get(name, _ANY_TABLET)
+
+    @property
+    def pen_filters(self) -> list[str]:
+        return [f"{self.base_topic}/+/pen"] if self.cluster.filters is None else self.cluster.filters
 
     @property
     def uses_embedded(self) -> bool:

@@ -15,7 +15,7 @@ class Daemon:
         self.config.write_text(toml if "[pad]" in toml else f"{toml}\n[pad]\nenabled = false\n")
         self._command = [*command, "run", "--config", self.config, "--state-dir", self.state_dir, *map(str, args)]
         self._command += ["--broker", broker] if broker else []
-        self._env = {**os.environ, **(env or {})}
+        self._env = {**os.environ, **({} if "settle_s" in toml else {"INK2MQTT_BROKER__SETTLE_S": "0"}), **(env or {})}
         self.start()
 
     def start(self):

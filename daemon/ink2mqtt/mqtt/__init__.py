@@ -2,7 +2,7 @@
 
 from ink2mqtt.mqtt.backoff import Backoff
 from ink2mqtt.mqtt.connection import BrokerError, Connection, LoginRefused, SubscriptionRefused, connect
-from ink2mqtt.mqtt.framing import OnMessage
+from ink2mqtt.mqtt.framing import OnMessage, publish_packet
 from ink2mqtt.mqtt.tls import tls_context
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "OnMessage",
     "SubscriptionRefused",
     "connect",
+    "publish_packet",
     "tls_context",
 ]

@@ -9,7 +9,7 @@ import contextlib
 import logging
 import secrets
 import socket
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, TypeVar
 
 import aiomqtt
@@ -52,6 +52,8 @@ class Connection:
     def __init__(self, client: aiomqtt.Client, broker: BrokerSettings, on_message: OnMessage | None) -> None:
         self.address = broker.address
         self.heard_at = clock.seconds()
+        self.behind = False
+        """Whether the last read left more waiting."""
         # If set, what arrives after the process has stood still for this many seconds ends the connection unread.
         self.stale_after: float | None = None
         self._client = client
@@ -88,10 +90,17 @@ class Connection:
     async def unsubscribe(self, *filters: str) -> None:
         await self._answer(self._client.unsubscribe(list(filters)))
 
-    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> None:
-        if not self.alive:
-            raise BrokerError(self._ended.result())
-        self._paho.publish(topic, payload, qos, retain)
+    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> Callable[[], bool]:
+        """Returns at once, with a function that tells whether the broker has acknowledged the message yet."""
+        self._check_alive()
+        receipt = self._paho.publish(topic, payload, qos, retain)
+        return lambda: receipt.rc == paho.MQTT_ERR_SUCCESS and receipt.is_published()
+
+    def send_packets(self, packets: bytes) -> None:
+        """Write any number of joined `publish_packet`s at once."""
+        self._check_alive()
+        # paho looks at the command only to report on publications and to hang up, so any other will do.
+        self._paho._packet_queue(paho.PINGRESP, packets, 0, 0)
 
     async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
         await self._answer(self._client.publish(topic, payload, qos=1, retain=retain))
@@ -109,6 +118,18 @@ class Connection:
     async def lost(self) -> None:
         raise BrokerError(await asyncio.shield(self._ended))
 
+    async def wait(self, awaitable: Awaitable[object], seconds: float | None) -> bool:
+        """Wait for something, but no longer than the connection lasts. False means that the time ran out."""
+        task = asyncio.ensure_future(awaitable)
+        try:
+            await asyncio.wait((task, self._ended), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            if not task.done():
+                self._check_alive()
+            return task.done()
+        finally:
+            if task is not awaitable:
+                task.cancel()
+
     def abort(self, why: str) -> None:
         """Hang up without a goodbye, so that the broker sends the will."""
         if self.alive:
@@ -121,15 +142,18 @@ class Connection:
         task = asyncio.ensure_future(call)
         task.add_done_callback(_retrieve)
         try:
-            await asyncio.wait((task, self._ended), timeout=self._timeout, return_when=asyncio.FIRST_COMPLETED)
-            if not task.done():
-                self.abort(f"{self.address} has not answered for {self._timeout:g} s")
-            elif not isinstance(task.exception(), aiomqtt.MqttError):
+            if await self.wait(task, self._timeout):
                 return task.result()
+            self.abort(f"{self.address} has not answered for {self._timeout:g} s")
+        except aiomqtt.MqttError:
             self.abort(f"lost the connection to {self.address}")
-            raise BrokerError(self._ended.result())
         finally:
             task.cancel()
+        raise BrokerError(self._ended.result())
+
+    def _check_alive(self) -> None:
+        if not self.alive:
+            raise BrokerError(self._ended.result())
 
     def _enqueue(self, topic: str, payload: bytes, retained: bool) -> None:
         self._inbox.put_nowait((topic, payload, retained))
@@ -148,7 +172,7 @@ class Connection:
         elif self.stale_after and now - self.heard_at > self.stale_after:
             self.abort(f"nothing was read from {self.address} for {now - self.heard_at:.0f} s, so what waits is old")
         else:
-            self.heard_at = now
+            self.heard_at, self.behind = now, len(data) == READ_BYTES
             self._framer.feed(data)
         return paho.MQTT_ERR_SUCCESS
 
@@ -227,7 +251,8 @@ async def connect(
         websocket_path=broker.websocket_path,
         tls_context=tls_context(broker),
         keepalive=KEEPALIVE_S,
-        timeout=broker.timeout_s,
+        # Later than our own, which tells a silent broker from a lost one.
+        timeout=broker.timeout_s + 1,
         max_inflight_messages=0,
         logger=_silent,
     )

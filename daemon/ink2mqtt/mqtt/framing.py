@@ -70,6 +70,17 @@ class Framer:
             self._partial += data[start:]
 
 
+def publish_packet(topic: str, payload: bytes) -> bytes:
+    """A QoS 0 message, framed for `Connection.send_packets`."""
+    name = topic.encode()
+    header, length = bytearray([_PUBLISH]), 2 + len(name) + len(payload)
+    while length > 0x7F:
+        header.append(length & 0x7F | 0x80)
+        length >>= 7
+    header.append(length)
+    return b"".join((header, len(name).to_bytes(2), name, payload))
+
+
 def _long_length(data: bytes, start: int) -> tuple[int, int]:
     """A packet's length and where its body starts. A length that has not all arrived asks for one more byte."""
     length = 0

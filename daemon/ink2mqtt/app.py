@@ -1,0 +1,98 @@
+"""The composition root: the only place that knows of the core and of everything that listens to it."""
+
+import asyncio
+import contextlib
+import gc
+import importlib
+import logging
+import signal
+from collections.abc import AsyncIterator, Callable
+
+from ink2mqtt import systemd
+from ink2mqtt.core import Core
+from ink2mqtt.errors import SetupError
+from ink2mqtt.library.live import Library
+from ink2mqtt.library.store import Store
+from ink2mqtt.mqtt import tls_context
+from ink2mqtt.recognizing import check_with_engine
+from ink2mqtt.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+def check(settings: Settings) -> None:
+    """All that can be checked without touching the broker or the library."""
+    check_with_engine(settings)
+    settings.broker.login()
+    tls_context(settings.broker)
+    if settings.uses_embedded and (settings.cluster.worker or not settings.embedded.enabled):
+        raise SetupError(
+            "no broker is named, and this service needs one: set url under [broker] in the settings, "
+            "or INK2MQTT_BROKER__URL, or give --broker"
+        )
+
+
+def _integrations(settings: Settings) -> list[str]:
+    """Modules with a `serve(core)`, imported only if they are wanted."""
+    if settings.cluster.worker:
+        wanted = {"cluster.worker": True}
+    else:
+        wanted = {
+            "cluster.owner": settings.cluster.share_library and not settings.uses_embedded,
+            "pad": settings.pad.enabled,
+            "homeassistant": settings.homeassistant.enabled,
+        }
+    return [name for name, on in {"health": True, "metrics": settings.metrics.enabled, **wanted}.items() if on]
+
+
+@contextlib.asynccontextmanager
+async def running(settings: Settings) -> AsyncIterator[Core]:
+    """The daemon, started but perhaps not yet online."""
+    check(settings)
+    async with contextlib.AsyncExitStack() as stack:
+        store = None if settings.cluster.worker else stack.enter_context(contextlib.closing(Store(settings.state_dir)))
+        core = Core(Library(settings, store))
+        if settings.uses_embedded:
+            from ink2mqtt import embedded
+
+            await stack.enter_async_context(embedded.serve(settings.embedded.port))
+        for name in _integrations(settings):
+            await stack.enter_async_context(importlib.import_module(f"ink2mqtt.{name}").serve(core))
+        stack.push_async_callback(core.close)
+        core.start()
+        yield core
+
+
+async def run(settings: Settings, greet: Callable[[], None]) -> None:
+    """Serve until a signal comes, or something that trying again can't mend."""
+    loop, asked_to_stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, asked_to_stop.set)
+
+    async def stop_when_asked() -> None:
+        await asked_to_stop.wait()
+        core.stop()
+
+    def report_online() -> None:
+        symbols, examples = len(core.library.labels_for(None)), len(core.library.catalog.examples)
+        log.info("online at %s with %d symbols (%d taught examples)", settings.broker.address, symbols, examples)
+        systemd.notify("READY=1", f"STATUS=online at {settings.broker.address}")
+
+    def finish_starting() -> None:
+        only_once()
+        # All that exists by now lives for ever, and a full collection would stall the pens while it looked.
+        gc.freeze()
+        greet()
+
+    async with running(settings) as core:
+        core.on_online.connect(report_online)
+        only_once = core.on_online.connect(finish_starting)
+        # A broker that is late must not fail the unit, or hold up the boot.
+        core.on_trouble.connect(lambda why: systemd.notify("READY=1", f"STATUS={why}"))
+        core.spawn(systemd.feed_watchdog())
+        core.spawn(stop_when_asked())
+        error = await core.stopped
+        systemd.notify("STOPPING=1")
+    if error:
+        raise error
+    log.info("stopped")

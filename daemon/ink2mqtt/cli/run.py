@@ -1,0 +1,75 @@
+"""`ink2mqtt run` and `ink2mqtt check`."""
+
+import json
+import signal
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ink2mqtt.cli.common import BrokerOption, ConfigOption, StateDirOption, load, run_async
+
+if TYPE_CHECKING:
+    from ink2mqtt.settings import Settings
+
+_CHECK_MARK = '{"type":"up","points":[[0,60],[30,100],[100,0]]}'
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)
+    app.command()(check)
+
+
+def run(
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+    embedded_port: Annotated[int | None, typer.Option(metavar="PORT", help="Of the embedded broker: 1883.")] = None,
+    pad: Annotated[bool | None, typer.Option("--pad/--no-pad", help="Serve the drawing pad. Default: yes.")] = None,
+    pad_host: Annotated[str | None, typer.Option(metavar="HOST", help="0.0.0.0 lets phones reach the pad.")] = None,
+    pad_port: Annotated[int | None, typer.Option(metavar="PORT", help="Of the pad: 8765.")] = None,
+    log_level: Annotated[str | None, typer.Option(metavar="LEVEL", help="debug, info, warning or error.")] = None,
+) -> None:
+    """Recognise what tablets draw, and publish it."""
+    # Until the event loop takes over, there is nothing to finish.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    from ink2mqtt import app, logs
+
+    pad_flags = {"enabled": pad, "host": pad_host, "port": pad_port}
+    settings = load(config, broker, state_dir, embedded={"port": embedded_port}, pad=pad_flags, log_level=log_level)
+    logs.configure(settings.log_level)
+    run_async(app.run(settings, lambda: _greet(settings)))
+
+
+def _greet(settings: "Settings") -> None:
+    if not settings.uses_embedded:
+        return
+    port, base = settings.embedded.port, settings.base_topic
+    broker, port_option = ("", "") if port == 1883 else (f" --broker {settings.broker.address}", f" -p {port}")
+    print(
+        f"\nNo broker was named, so one is running at {settings.broker.address}, for this machine only.\n"
+        f"To see results, in another terminal:\n\n    ink2mqtt watch{broker}\n\n"
+        "To draw a check mark without a tablet:\n\n"
+        f"    mosquitto_pub -h 127.0.0.1{port_option} -t {base}/demo/pen -m '{_CHECK_MARK}'\n",
+        flush=True,
+    )
+
+
+def check(
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+    schema: Annotated[bool, typer.Option("--schema", help="Print the settings' JSON Schema instead.")] = False,
+) -> None:
+    """Check the settings, and the password and certificate files that they name."""
+    from ink2mqtt import app
+    from ink2mqtt.settings import Settings
+
+    if schema:
+        print(json.dumps(Settings.model_json_schema(), indent=2))
+        return
+    settings = load(config, broker, state_dir)
+    app.check(settings)
+    print("The settings are valid.")
+    print(f"broker: {settings.broker.address}{' (embedded)' if settings.uses_embedded else ''}")
+    print(f"worker: {settings.cluster.worker}" if settings.cluster.worker else f"state:  {settings.state_dir}")

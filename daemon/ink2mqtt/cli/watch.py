@@ -1,0 +1,85 @@
+"""`ink2mqtt watch`."""
+
+import contextlib
+import sys
+import time
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
+from ink2mqtt.errors import UserError, printable
+
+if TYPE_CHECKING:
+    from ink2mqtt.settings import Settings
+
+_COLOURS = {"symbol": "green", "rejected": "yellow", "error": "red"}
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(watch)
+
+
+def watch(
+    tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Only this tablet.")] = None,
+    count: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many results.")] = None,
+    as_json: JsonOption = False,
+    broker: BrokerOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Print results, rejections and errors as they come."""
+    from ink2mqtt.topics import check_tablet
+
+    with contextlib.suppress(KeyboardInterrupt):
+        run_async(_watch(load(config, broker), "+" if tablet is None else check_tablet(tablet), count, as_json))
+
+
+async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: bool) -> None:
+    from ink2mqtt import wire
+    from ink2mqtt.mqtt import Backoff, BrokerError, connect
+    from ink2mqtt.topics import Topics
+
+    topics, backoff, connected, results = Topics(settings.base_topic), Backoff(), None, 0
+    while True:
+        try:
+            async with connect(settings.broker, role="watch") as connection:
+                await connection.subscribe(topics.symbol(tablet), topics.rejected(tablet), topics.error(tablet))
+                await connection.subscribe(topics.state)
+                _remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
+                connected = True
+                backoff.reset()
+                async for topic, payload, retained in connection.messages():
+                    kind = topic.rpartition("/")[2]
+                    # Anyone may publish anything here.
+                    with contextlib.suppress(UserError, LookupError, TypeError, ValueError):
+                        message = wire.decode(payload)
+                        if topic == topics.state:
+                            _remark(f"the daemon is {message['state']}")
+                        elif not retained:
+                            typer.echo(wire.encode(message).decode() if as_json else _line(kind, message))
+                            results += kind != "error"
+                    if results == count:
+                        return
+        except BrokerError as error:
+            if connected is None:
+                raise
+            if connected:
+                _remark(f"{error}; trying again")
+            connected = False
+        await backoff.wait()
+
+
+def _line(kind: str, message: dict[str, Any]) -> str:
+    if kind == "symbol":
+        what, detail = message["label"], f"{message['score']:.2f}  id {message['id']}"
+    elif kind == "rejected":
+        closest = "".join(f"closest: {each['label']} {each['score']:.2f}  " for each in message["candidates"][:1])
+        what, detail = f"rejected: {message['reason']}", f"{closest}id {message['id']}"
+    else:
+        what, detail = "error:", message["error"]
+    what = typer.style(printable(f"{what:<16}"), fg=_COLOURS[kind], bold=kind == "symbol")
+    return f"{time.strftime('%H:%M:%S')}  {printable(str(message['tablet'])):<12}  {what}  {printable(str(detail))}"
+
+
+def _remark(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)

@@ -1,0 +1,10 @@
+"""The running daemon. Pen messages go one way through it:
+
+    link → router → tablets (throttle, events, the engine) → announcer → outbox → link
+
+`presence` says when it is online, `requests` answers on the bridge's topics, and `Core` joins them all.
+"""
+
+from ink2mqtt.core.core import Core
+
+__all__ = ["Core"]

@@ -1,0 +1,226 @@
+"""The requests that read and change the library. They are the same over MQTT and on a stopped daemon's folder."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from ink2mqtt.errors import UserError, quote
+from ink2mqtt.events import check_size
+from ink2mqtt.library import schemas, transfer
+from ink2mqtt.library.catalog import Change, Example, digest_of, pack_example, pack_ink, unpack_ink
+from ink2mqtt.library.live import Library
+from ink2mqtt.library.matcher import Pacer
+from ink2mqtt.results import describe
+from ink2mqtt.settings import TabletSettings
+from inkmatch import BUILTIN, InkError, Strokes
+
+Data = dict[str, Any]
+Handler = Callable[[Any], Awaitable[Data]]
+
+# Enough examples to show a symbol's neighbours, and enough neighbours to act on.
+CONFUSION_EXAMPLES = 20
+MAX_CONFUSIONS = 5
+
+
+async def _no_live_ink(request: schemas.Teach) -> Strokes:
+    raise UserError("teaching from a tablet or a result needs a running daemon")
+
+
+class Operations:
+    def __init__(
+        self, library: Library, live_ink: Callable[[schemas.Teach], Awaitable[Strokes]] = _no_live_ink
+    ) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._live_ink = live_ink
+        self.handlers: dict[str, tuple[type[schemas.Request], Handler]] = {
+            "teach": (schemas.Teach, self._teach),
+            "list": (schemas.Request, self._list),
+            "show": (schemas.Show, self._show),
+            "rename": (schemas.Rename, self._alone(self._rename)),
+            "configure": (schemas.Configure, self._alone(self._configure)),
+            "delete": (schemas.Delete, self._alone(self._delete)),
+            "builtin": (schemas.Builtin, self._alone(self._builtin)),
+            "set": (schemas.DefineSet, self._alone(self._define_set)),
+            "assign": (schemas.Assign, self._alone(self._assign)),
+            "confusions": (schemas.OfSymbol, self._confusions),
+            "recognize": (schemas.Recognize, self._recognize),
+            "export": (schemas.Export, self._export),
+            "import": (schemas.Import, transfer.Importer(library).take),
+            "info": (schemas.Info, self._info),
+        }
+
+    async def run(self, op: str, payload: Data) -> Data:
+        if op not in self.handlers:
+            raise UserError(f"there is no request {quote(op)}; there are {', '.join(self.handlers)}")
+        schema, handler = self.handlers[op]
+        try:
+            return await handler(schemas.parse(schema, payload))
+        except InkError as error:
+            raise UserError(str(error)) from None
+
+    def _alone(self, handler: Handler) -> Handler:
+        async def locked(request: Any) -> Data:
+            async with self._library.lock:
+                return await handler(request)
+
+        return locked
+
+    async def _commit(self, add: Iterable[Example] = (), remove: Iterable[Example] = (), **setup: Any) -> None:
+        await self._library.commit(Change(replace(self._catalog.setup, **setup), list(add), list(remove)))
+
+    def _options_with(self, request: schemas.Teach | schemas.Configure) -> Data:
+        setup = self._catalog.setup
+        return setup.options | {request.label: replace(setup.options_of(request.label), **request.given())}
+
+    async def _teach(self, request: schemas.Teach) -> Data:
+        label = request.label
+        ink = pack_example(await self._live_ink(request) if request.strokes is None else request.strokes)
+        await self._library.load()
+        async with self._library.lock:
+            example = Example(self._catalog.next_id, label, digest_of(ink), ink)
+            existing = self._catalog.symbols.get(label, {}).get(example.digest)
+            await self._commit([] if existing else [example], options=self._options_with(request))
+            confused = await self._confused_with(label, [unpack_ink(ink)])
+            others = " and ".join(quote(other["label"]) for other in confused)
+            return {
+                "label": label,
+                "example": (existing or example).id,
+                "added": not existing,
+                "examples": len(self._catalog.symbols[label]),
+                "confused_with": confused,
+                "warning": f"this example is easily confused with {others}" if confused else None,
+            }
+
+    async def _confused_with(self, label: str, examples: list[Strokes]) -> list[Data]:
+        pacer = Pacer()
+        scores: dict[str, float] = {}
+        for strokes in examples:
+            for other in self._library.recognizer.confusions(label, strokes):
+                scores[other.label] = max(other.score, scores.get(other.label, 0))
+            await pacer.breathe()
+        closest = sorted(scores, key=scores.__getitem__, reverse=True)[:MAX_CONFUSIONS]
+        return [{"label": other, "score": round(scores[other], 4)} for other in closest]
+
+    async def _confusions(self, request: schemas.OfSymbol) -> Data:
+        label = self._library.known(request.label)
+        await self._library.load()
+        taught = [unpack_ink(example.ink) for example in self._catalog.examples_of(label)[-CONFUSION_EXAMPLES:]]
+        examples = [*self._library.builtin_examples(label)[:1], *taught]
+        return {"label": label, "confused_with": await self._confused_with(label, examples)}
+
+    async def _list(self, request: schemas.Request) -> Data:
+        return self._library.listing()
+
+    async def _show(self, request: schemas.Show) -> Data:
+        label = self._library.known(request.label)
+        examples = transfer.page(self._catalog.examples_of(label), request.after)
+        builtin = {"builtin_examples": BUILTIN.get(label, []), "revision": self._catalog.revision}
+        return self._library.entry(label) | builtin | examples
+
+    async def _export(self, request: schemas.Export) -> Data:
+        return transfer.export(self._library, request)
+
+    async def _rename(self, request: schemas.Rename) -> Data:
+        old, new, setup = self._library.known(request.label), request.to, self._catalog.setup
+        if old == new:
+            return self._library.entry(new)
+        if not self._library.entry(old)["enabled"]:
+            raise UserError(f"{quote(old)} is switched off, so there is nothing to rename")
+        taken = new in self._catalog.symbols or bool(self._library.builtin_examples(new))
+        if taken and not request.merge:
+            raise UserError(f"there is already a symbol {quote(new)}; merge joins the two")
+        # A built-in symbol's shapes go with it, as examples of the user's own.
+        shapes = [pack_ink(strokes) for strokes in self._library.builtin_examples(old)]
+        copies = [Example(number, new, digest_of(ink), ink) for number, ink in enumerate(shapes, self._catalog.next_id)]
+        taught = self._catalog.examples_of(old)
+        moved = {example.digest: example._replace(label=new) for example in copies + taught}
+        options = {label: each for label, each in setup.options.items() if label != old}
+        await self._commit(
+            [example for digest, example in moved.items() if digest not in self._catalog.symbols.get(new, ())],
+            taught,
+            options=options if taken else options | {new: setup.options_of(old)},
+            builtin_off=setup.builtin_off | ({old} & BUILTIN.keys()),
+            sets={
+                name: list(dict.fromkeys(new if label == old else label for label in labels))
+                for name, labels in setup.sets.items()
+            },
+        )
+        stale = ", ".join(quote(name) for name, labels in self._library.fixed.sets.items() if old in labels)
+        warning = f"symbols.sets in the settings still names {quote(old)}, in {stale}" if stale else None
+        return self._library.entry(new) | {"warning": warning}
+
+    async def _configure(self, request: schemas.Configure) -> Data:
+        self._library.known(request.label)
+        await self._commit(options=self._options_with(request))
+        return self._library.entry(request.label)
+
+    async def _delete(self, request: schemas.Delete) -> Data:
+        if request.example is not None:
+            example = self._catalog.examples.get(request.example)
+            if example is None or request.label not in (None, example.label):
+                owner = f" of {quote(request.label)}" if request.label else ""
+                raise UserError(f"there is no example {request.example}{owner}")
+            await self._commit(remove=[example])
+            return {"label": example.label, "deleted": 1}
+        label, setup = self._library.known(request.label or ""), self._catalog.setup
+        examples = self._catalog.examples_of(label)
+        options = {other: each for other, each in setup.options.items() if other != label}
+        await self._commit(remove=examples, options=options, builtin_off=setup.builtin_off | ({label} & BUILTIN.keys()))
+        return {"label": label, "deleted": len(examples)}
+
+    async def _builtin(self, request: schemas.Builtin) -> Data:
+        labels, off = set(BUILTIN if request.labels is None else request.labels), self._catalog.setup.builtin_off
+        if unknown := labels - BUILTIN.keys():
+            raise UserError(f"{quote(min(unknown))} is not a built-in symbol")
+        fixed = labels & self._library.fixed.builtin_off
+        if request.enabled and fixed and (request.labels or fixed == labels):
+            raise UserError(f"{quote(min(fixed))} is switched off under [symbols] in the settings")
+        await self._commit(builtin_off=off - labels if request.enabled else off | labels)
+        return {"builtin_off": sorted(self._library.setup.builtin_off)}
+
+    async def _define_set(self, request: schemas.DefineSet) -> Data:
+        name, sets = request.name, dict(self._catalog.setup.sets)
+        if name in self._library.fixed.sets:
+            raise UserError(f"the set {quote(name)} is defined under [symbols.sets] in the settings")
+        if request.labels is not None:
+            sets[name] = list(dict.fromkeys(request.labels))
+        elif users := [tablet for tablet, used in self._library.setup.tablets.items() if used == name]:
+            # Without its set the tablet would listen for everything.
+            raise UserError(f"the set {quote(name)} is still given to the tablet {quote(users[0])}")
+        elif sets.pop(name, None) is None:
+            raise UserError(f"there is no set {quote(name)}")
+        await self._commit(sets=sets)
+        unknown = sorted(set(sets.get(name, ())).difference(self._library.labels()))
+        warning = f"not taught yet: {', '.join(map(quote, unknown[:10]))}" if unknown else None
+        return {"name": name, "labels": sets.get(name), "warning": warning}
+
+    async def _assign(self, request: schemas.Assign) -> Data:
+        if request.tablet in self._library.fixed.tablets:
+            raise UserError(f"the set of {quote(request.tablet)} is given under [tablets] in the settings")
+        tablets = {tablet: name for tablet, name in self._catalog.setup.tablets.items() if tablet != request.tablet}
+        if request.set is not None:
+            if request.set not in self._library.setup.sets:
+                raise UserError(f"there is no set {quote(request.set)}")
+            tablets[request.tablet] = request.set
+        await self._commit(tablets=tablets)
+        return {"tablet": request.tablet, "set": request.set}
+
+    def _settings_of(self, tablet: str | None) -> TabletSettings:
+        return self._library.settings.tablet(tablet or "")
+
+    async def _recognize(self, request: schemas.Recognize) -> Data:
+        await self._library.load()
+        size = self._settings_of(request.tablet).size or check_size(request.size)
+        return describe(self._library.symbols_for(request.tablet).recognize(request.strokes, size=size))
+
+    async def _info(self, request: schemas.Info) -> Data:
+        from importlib.metadata import version
+
+        return {
+            "version": version("ink2mqtt"),
+            "recognition": self._library.settings.recognition.model_dump(mode="json"),
+            "tablet": self._settings_of(request.tablet).model_dump(mode="json"),
+            "labels": self._library.labels_for(request.tablet),
+            "builtin_off": sorted(self._library.setup.builtin_off),
+        }

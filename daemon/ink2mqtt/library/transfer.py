@@ -1,0 +1,122 @@
+"""Export and import, in parts small enough to decode between two pen messages.
+
+An import's parts are checked and held in memory as they come. The last one commits them all, as one change.
+"""
+
+import asyncio
+import bisect
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ink2mqtt.errors import UserError, quote
+from ink2mqtt.library import schemas
+from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_example
+from ink2mqtt.library.live import Library
+from ink2mqtt.library.matcher import Pacer
+from ink2mqtt.limits import MAX_LIBRARY_BYTES, PART_BYTES
+from inkmatch import BUILTIN
+
+# An upload whose sender has gone is dropped after this long.
+UPLOAD_TIMEOUT_S = 60
+MAX_UPLOADS = 4
+
+
+def page(examples: list[Example], after: int | None) -> dict[str, Any]:
+    """The examples whose ids follow `after`, as many as fit in one part."""
+    examples = sorted(examples)
+    start = end = bisect.bisect_right(examples, after or 0, key=lambda example: example.id)
+    size = 0
+    while end < len(examples) and (end == start or size + len(examples[end].ink) < PART_BYTES):
+        size += len(examples[end].ink) + len(examples[end].label)
+        end += 1
+    return {
+        "examples": [
+            {"id": each.id, "label": each.label, "strokes": ink_as_lists(each.ink)} for each in examples[start:end]
+        ],
+        "next": examples[end - 1].id if end < len(examples) else None,
+    }
+
+
+def export(library: Library, request: schemas.Export) -> dict[str, Any]:
+    catalog, setup = library.catalog, library.catalog.setup
+    if request.labels is None:
+        examples = list(catalog.examples.values())
+    else:
+        labels = dict.fromkeys(map(library.known, request.labels))
+        examples = [example for label in labels for example in catalog.examples_of(label)]
+        options = {label: options for label, options in setup.options.items() if label in labels}
+        setup = Setup(options, setup.builtin_off.intersection(labels))
+    first = setup.as_document() if request.after is None else {}
+    return {"revision": catalog.revision, **first, **page(examples, request.after)}
+
+
+@dataclass
+class _Upload:
+    inks: list[tuple[str, str, bytes]] = field(default_factory=list)
+    size: int = 0
+    parts: int = 0
+    expiry: asyncio.TimerHandle | None = None
+
+
+class Importer:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._uploads: dict[str | None, _Upload] = {}
+
+    async def take(self, request: schemas.Import) -> dict[str, Any]:
+        # Taken out while it is worked on, so that any error ends the whole upload.
+        upload = self._uploads.pop(request.upload, None) or _Upload()
+        if upload.expiry:
+            upload.expiry.cancel()
+        if request.part != upload.parts:
+            raise UserError(f"the import was interrupted before part {request.part}; nothing was imported")
+        await self._stage(upload, request.examples)
+        if not request.more:
+            async with self._library.lock:
+                return await self._commit(upload, request)
+        if request.upload is None or request.model_fields_set & {"options", "builtin_off", "sets", "tablets"}:
+            raise UserError("a part that has more to follow needs an upload id, and holds only examples")
+        if len(self._uploads) >= MAX_UPLOADS:
+            raise UserError("too many imports are under way; try again in a minute")
+        upload.parts += 1
+        upload.expiry = asyncio.get_running_loop().call_later(UPLOAD_TIMEOUT_S, self._uploads.pop, request.upload, None)
+        self._uploads[request.upload] = upload
+        return {"received": len(upload.inks)}
+
+    async def _stage(self, upload: _Upload, examples: list[Any]) -> None:
+        pacer, limit = Pacer(), self._library.settings.limits.examples
+        if len(upload.inks) + len(examples) > limit:
+            raise UserError(f"the library holds at most {limit:,} examples (limits.examples); nothing was imported")
+        for given in examples:
+            try:
+                example = schemas.parse(schemas.ImportedExample, given)
+                ink = pack_example(example.strokes)
+            except UserError as error:
+                raise UserError(f"example {len(upload.inks)}: {error}") from None
+            upload.inks.append((example.label, digest_of(ink), ink))
+            upload.size += len(ink)
+            await pacer.breathe()
+        if upload.size + sum(other.size for other in self._uploads.values()) > MAX_LIBRARY_BYTES:
+            raise UserError(f"the library holds at most {MAX_LIBRARY_BYTES:,} bytes of ink; nothing was imported")
+
+    async def _commit(self, upload: _Upload, request: schemas.Import) -> dict[str, Any]:
+        catalog = self._library.catalog
+        wanted = {(label, digest): ink for label, digest, ink in upload.inks}
+        new = [(*key, ink) for key, ink in wanted.items() if key[1] not in catalog.symbols.get(key[0], ())]
+        add = [Example(number, *fields) for number, fields in enumerate(new, catalog.next_id)]
+        old = catalog.examples.values() if request.replace else ()
+        remove = [example for example in old if (example.label, example.digest) not in wanted]
+        await self._library.commit(Change(self._setup_after(request), add, remove))
+        symbols = len({label for label, _ in wanted})
+        return {"added": len(add), "skipped": len(upload.inks) - len(add), "removed": len(remove), "symbols": symbols}
+
+    def _setup_after(self, request: schemas.Import) -> Setup:
+        before = Setup() if request.replace else self._library.catalog.setup
+        options = {label: replace(before.options_of(label), **each.given()) for label, each in request.options.items()}
+        # A file from another version may switch off a symbol that this one doesn't have.
+        off = frozenset(request.builtin_off).intersection(BUILTIN)
+        setup = before.joined(Setup(options, off, request.sets, request.tablets))
+        for tablet, name in request.tablets.items():
+            if name not in setup.sets and name not in self._library.fixed.sets:
+                raise UserError(f"tablet {quote(tablet)} is given the set {quote(name)}, which doesn't exist")
+        return setup
