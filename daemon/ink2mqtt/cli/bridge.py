@@ -1,0 +1,104 @@
+"""`bridge`: publish a Linux pen tablet or touch screen."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
+from ink2mqtt.cli.terminal import print_json, print_table, remark
+
+if TYPE_CHECKING:
+    from ink2mqtt.linux_pen.bridge import BridgeOptions
+    from ink2mqtt.publisher import PenPublisher
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(bridge)
+
+
+def bridge(
+    device: Annotated[
+        str | None,
+        typer.Argument(metavar="[DEVICE]", help="A path under /dev/input, or part of a name. Default: the only one."),
+    ] = None,
+    tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Default: this machine's name.")] = None,
+    list_devices: Annotated[bool, typer.Option("--list", help="List the devices that can be drawn on.")] = False,
+    grab: Annotated[bool, typer.Option("--grab", help="Keep the device from moving the desktop's pointer.")] = False,
+    aspect: Annotated[
+        str | None, typer.Option(metavar="W:H", help="The surface's shape, such as 16:9, if the device doesn't say.")
+    ] = None,
+    rotate: Annotated[int, typer.Option(metavar="0|90|180|270", help="Turn the ink clockwise.")] = 0,
+    as_json: JsonOption = False,
+    broker: BrokerOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Publish what is drawn on a Linux pen tablet or touch screen."""
+    import socket
+    import sys
+
+    from ink2mqtt.errors import SetupError
+
+    if sys.platform != "linux":
+        raise SetupError("the bridge reads Linux input devices; on this system, use the drawing pad")
+    if list_devices:
+        _list(as_json)
+        return
+    from ink2mqtt.linux_pen.bridge import BridgeOptions
+    from ink2mqtt.logs import configure as configure_logs
+    from ink2mqtt.publisher import PenPublisher
+
+    if rotate % 90:
+        raise typer.BadParameter("give 0, 90, 180 or 270", param_hint="--rotate")
+    options = BridgeOptions(device, grab, _ratio(aspect) if aspect else None, rotate)
+    settings = load(config, broker)
+    configure_logs(settings.log_level)
+    name = tablet or socket.gethostname().partition(".")[0]
+    run_async(_serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))
+
+
+async def _serve(options: "BridgeOptions", pen: "PenPublisher") -> None:
+    import asyncio
+    import signal
+
+    from ink2mqtt import systemd
+    from ink2mqtt.linux_pen.bridge import run
+
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    # Ready without a broker or a device: it waits for both, and booting must not.
+    systemd.notify("READY=1")
+    watchdog = asyncio.create_task(systemd.feed_watchdog())
+    async with pen:
+        tasks = [asyncio.create_task(work) for work in (run(options, pen), stop.wait(), pen.failure())]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        systemd.notify("STOPPING=1")
+        for task in (*tasks, watchdog):
+            task.cancel()
+        done.pop().result()
+
+
+def _ratio(text: str) -> float:
+    width, _, height = text.lower().replace("x", ":").partition(":")
+    try:
+        ratio = float(width) / float(height or 1)
+    except (ValueError, ZeroDivisionError):
+        ratio = 0
+    if not 0.01 < ratio < 100:
+        raise typer.BadParameter("give the width and height, such as 16:9 or 800:480", param_hint="--aspect")
+    return ratio
+
+
+def _list(as_json: bool) -> None:
+    from ink2mqtt.linux_pen.bridge import NO_ACCESS
+    from ink2mqtt.linux_pen.device import survey
+
+    found, forbidden = survey()
+    if as_json:
+        print_json([{"path": each.path, "kind": each.kind, "name": each.name} for each in found])
+    elif found:
+        print_table(("path", "kind", "name"), [(each.path, each.kind, each.name) for each in found])
+    else:
+        remark("no pen tablet or touch screen was found")
+    if forbidden:
+        remark(f"{forbidden} more could not be opened: {NO_ACCESS}")

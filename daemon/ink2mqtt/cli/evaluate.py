@@ -1,0 +1,99 @@
+"""`eval`: how well a library, or a labelled file, would be recognised."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, load, run_async
+from ink2mqtt.cli.ink_options import LimitOption, OnlyOption, library_at, selected
+from ink2mqtt.cli.symbol_files import fetch
+from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark, say
+from ink2mqtt.errors import UserError
+
+# The rest are in --json and in the report.
+CONFUSIONS_PRINTED = 15
+
+
+def register(app: typer.Typer) -> None:
+    app.command("eval")(evaluate)
+
+
+def evaluate(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE...]", help="Labelled ink. Default: the library.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Draw the mistakes, as .html or .svg.")
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="How many parts are tested in turn.")] = 10,
+    examples: Annotated[int | None, typer.Option(min=1, metavar="N", help="Teach at most N examples a symbol.")] = None,
+    builtin: Annotated[bool, typer.Option("--builtin", help="With files: add the built-in symbols.")] = False,
+    only: OnlyOption = None,
+    limit: LimitOption = None,
+    as_json: JsonOption = False,
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Cross-validate the library or a labelled file: accuracy per symbol, and what is confused with what."""
+    from ink2mqtt.evaluation import cross_validate
+    from ink2mqtt.formats import read_drawings
+    from ink2mqtt.formats.library import to_document, to_drawings
+    from ink2mqtt.recognizing import recognizer_from
+    from ink2mqtt.settings import RecognitionSettings
+    from inkmatch import BUILTIN, SymbolOptions
+
+    if output and output.suffix.lower() not in (".html", ".htm", ".svg"):
+        raise typer.BadParameter("the name must end in .html or .svg", param_hint="--output")
+    if files and (broker or state_dir):
+        raise typer.BadParameter("files are evaluated by themselves; `recognize` tries them against a library")
+
+    async def from_library() -> tuple[dict[str, Any], dict[str, Any]]:
+        async with library_at(config, broker, state_dir) as library:
+            return await fetch(library), await library.request("info", {"tablet": "eval"})
+
+    if files:
+        drawings = list(selected(read_drawings(*files), only, limit))
+        if unlabelled := sum(1 for each in drawings if each.strokes and not each.label):
+            remark(f"left out {counted(unlabelled, 'drawing')} with no label")
+        document, tested = to_document(each for each in drawings if each.label or each.library)
+        document["builtin_off"] = document["builtin_off"] if builtin else list(BUILTIN)
+        recognition = load(config).recognition
+    else:
+        document, info = run_async(from_library())
+        tested = [each for each in to_drawings(document) if each.strokes]
+        tested = list(selected(tested, only, limit)) if tested else []
+        document["builtin_off"] = info["builtin_off"]
+        recognition = RecognitionSettings(**info["recognition"])
+
+    recognizer = recognizer_from({**document, "examples": []}, recognition)
+    options = {label: SymbolOptions(**given) for label, given in document["options"].items()}
+    with progress("testing", len(tested)) as advance:
+        evaluation = cross_validate(recognizer, tested, options, folds, examples, advance)
+    if not evaluation.outcomes:
+        raise UserError("there is nothing to test: that takes a symbol with at least two labelled examples")
+    if output:
+        from ink2mqtt.report import write_evaluation
+
+        write_evaluation(output, evaluation, tested)
+    (print_json if as_json else _print)(evaluation.summary())
+    if output:
+        remark(f"drew the mistakes in {output}")
+
+
+def _print(summary: dict[str, Any]) -> None:
+    from ink2mqtt.report import headline
+
+    rows = [
+        (symbol["label"], f"{symbol['accuracy']:.1%}", symbol["rejected"], symbol["wrong"], symbol["tested"])
+        for symbol in summary["symbols"]
+    ]
+    print_table(("symbol", "right", "rejected", "wrong", "tested"), rows, right=range(1, 5))
+    if confusions := summary["confusions"][:CONFUSIONS_PRINTED]:
+        print()
+        print_table(("drawn", "taken for", "times"), [tuple(each.values()) for each in confusions], right=[2])
+    print()
+    say(f"{summary['accuracy']:.1%} recognised. {headline(summary)}")
+    if summary["untested"]:
+        say(f"Not tested, for want of a second example: {', '.join(summary['untested'])}")

@@ -1,0 +1,163 @@
+"""The `symbols` commands that read or write files: `show`, `import` and `export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, run_async
+from ink2mqtt.cli.ink_options import (
+    FilesArgument,
+    FormatOption,
+    LabelOption,
+    LimitOption,
+    OnlyOption,
+    YesOption,
+    library_at,
+    selected,
+)
+from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, progress, remark, say
+from ink2mqtt.errors import UserError
+
+if TYPE_CHECKING:
+    from ink2mqtt.library.client import LibraryClient
+
+
+def show(
+    labels: Annotated[list[str] | None, typer.Argument(metavar="[LABEL...]", help="Default: every symbol.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Draw the examples, as .svg or .html.")
+    ] = None,
+    as_json: JsonOption = False,
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Show symbols' examples, or draw them."""
+
+    async def main() -> list[dict[str, Any]]:
+        async with library_at(config, broker, state_dir) as library:
+            wanted = labels or [symbol["label"] for symbol in (await library.request("list", {}))["symbols"]]
+            return [await library.show(label) for label in wanted]
+
+    symbols = run_async(main())
+    if output:
+        _draw(symbols, output)
+    if as_json:
+        for symbol in symbols:
+            print_json(symbol)
+    elif not output:
+        for symbol in symbols:
+            _describe(symbol)
+        remark("To see them, add: -o symbols.svg")
+
+
+def import_(
+    files: FilesArgument,
+    label: LabelOption = None,
+    only: OnlyOption = None,
+    limit: LimitOption = None,
+    skip_unlabelled: Annotated[bool, typer.Option("--skip-unlabelled", help="Leave out ink with no label.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Delete the present library in the same step.")] = False,
+    yes: YesOption = False,
+    as_json: JsonOption = False,
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Add the labelled drawings of files to the library: all of them, or on any error none."""
+    from ink2mqtt.formats import read_drawings
+    from ink2mqtt.formats.library import to_document
+    from ink2mqtt.library.client import RequestError
+
+    found = read_drawings(*files)
+    if skip_unlabelled:
+        found = (drawing for drawing in found if drawing.label or drawing.library)
+    document, examples = to_document(selected(found, only, limit, label))
+    if replace:
+        confirm("Delete every taught symbol, and replace them with these?", yes)
+
+    async def main() -> dict[str, Any]:
+        async with library_at(config, broker, state_dir) as library:
+            with progress("importing", len(examples)) as advance:
+                return await library.import_(document, replace=replace, progress=advance)
+
+    try:
+        summary = run_async(main())
+    except RequestError as error:
+        if error.example is None:
+            raise
+        cause = str(error).partition(": ")[2]
+        raise UserError(f"{examples[error.example].place}: {cause}; nothing was imported") from None
+    if as_json:
+        print_json(summary)
+        return
+    labels = list(dict.fromkeys(example["label"] for example in document["examples"]))
+    of = labels[0] if len(labels) == 1 else counted(len(labels), "symbol")
+    skipped = f"; {summary['skipped']:,} already there" if summary["skipped"] else ""
+    say(f"imported {counted(summary['added'], 'example')} of {of}{skipped}")
+
+
+def export(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: standard output.")] = None,
+    to: FormatOption = None,
+    only: OnlyOption = None,
+    broker: BrokerOption = None,
+    state_dir: StateDirOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Write the taught examples, with options and sets, as JSON Lines, InkML or SVG."""
+    from ink2mqtt.formats import write_drawings
+    from ink2mqtt.formats.library import to_drawings
+
+    async def main() -> dict[str, Any]:
+        async with library_at(config, broker, state_dir) as library:
+            return await fetch(library, only)
+
+    document = run_async(main())
+    if only:
+        document = {key: document[key] for key in ("examples", "options")}
+    drawings = list(to_drawings(document))
+    if not drawings:
+        raise UserError("there is nothing to export: nothing has been taught or changed")
+    write_drawings(file, drawings, to)
+    if file:
+        remark(f"exported {counted(len(document['examples']), 'example')} to {file}")
+
+
+async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:
+    """The library's document, with a progress bar."""
+    symbols = (await library.request("list", {}))["symbols"]
+    total = sum(symbol["examples"] for symbol in symbols if not only or symbol["label"] in only)
+    with progress("fetching examples", total) as advance:
+        return await library.export(only or None, advance)
+
+
+def _describe(symbol: dict[str, Any]) -> None:
+    strictness = "default" if symbol["strictness"] is None else symbol["strictness"]
+    say(f"{symbol['label']}: rotation {symbol['rotation']}, direction {symbol['direction']}, strictness {strictness}")
+    rows = [(name, len(strokes), sum(map(len, strokes))) for name, strokes in _examples(symbol)]
+    print_table(("example", "strokes", "points"), rows, right=[1, 2])
+    print()
+
+
+def _examples(symbol: dict[str, Any]) -> list[tuple[str, Any]]:
+    builtin = [("built-in", strokes) for strokes in symbol["builtin_examples"]]
+    return builtin + [(str(example["id"]), example["strokes"]) for example in symbol["examples"]]
+
+
+def _draw(symbols: list[dict[str, Any]], output: Path) -> None:
+    from ink2mqtt.formats import Drawing, svg_writer, write_file
+    from ink2mqtt.report import gallery
+
+    drawings = {
+        symbol["label"]: [Drawing(symbol["label"], strokes, place=name) for name, strokes in _examples(symbol)]
+        for symbol in symbols
+    }
+    if output.suffix.lower() in (".html", ".htm"):
+        write_file(output, gallery(drawings))
+    elif output.suffix.lower() == ".svg" or str(output) == "-":
+        write_file(output, svg_writer.write((each for examples in drawings.values() for each in examples), places=True))
+    else:
+        raise typer.BadParameter("the name must end in .svg or .html", param_hint="--output")
+    remark(f"drew {counted(sum(map(len, drawings.values())), 'example')} in {output}")

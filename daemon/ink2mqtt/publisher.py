@@ -1,0 +1,265 @@
+"""One tablet's pen events, published so that old or partial ink can never trigger anything.
+
+    async with PenPublisher("mqtt://broker.local", "desk") as pen:
+        pen.down([[10, 10, 0]], size=(800, 600))
+        pen.move([[60, 70, 16], [90, 20, 32]])
+        pen.up()
+
+The pen's methods never wait. They add to a queue that one task sends, a message at a time, each only when the broker
+has acknowledged the one before; moves that pile up meanwhile travel together. So a stalled broker holds at most one
+message, never a whole stroke. Once anything has waited too long, the symbol is abandoned: the queue is dropped, the
+daemon is told to cancel what it has, and the rest of that symbol is ignored.
+"""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from ink2mqtt import clock, wire
+from ink2mqtt.capture import PAUSE_MS
+from ink2mqtt.mqtt import Backoff, BrokerError, Connection, connect
+from ink2mqtt.pacing import FRAME_MS, HEARTBEAT_MS
+from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.topics import Topics, check_tablet
+
+log = logging.getLogger(__name__)
+
+Points = Iterable[Sequence[float]]
+
+# A light that answers later than this is no longer felt to answer the gesture.
+MAX_AGE_MS = 1000.0
+# Far inside the daemon's limit on a message's size.
+MAX_POINTS_PER_MESSAGE = 1000
+
+
+@dataclass
+class _Message:
+    kind: str
+    made_at: float
+    points: list[list[float]] = field(default_factory=list)
+    size: Sequence[float] | None = None
+
+
+class PenPublisher:
+    """Use it with `async with`, and call it from that event loop.
+
+    Entering raises `BrokerError` if the broker can't be reached, unless `patient`. After that it reconnects by itself.
+    """
+
+    def __init__(
+        self,
+        broker: BrokerSettings | str,
+        tablet: str,
+        *,
+        base_topic: str = "ink",
+        patient: bool = False,
+        max_age_ms: float = MAX_AGE_MS,
+        quiet_ms: float = PAUSE_MS,
+    ) -> None:
+        self.connected = False
+        self.abandoned = 0
+        """How many symbols were given up."""
+        self._broker = BrokerSettings(url=broker) if isinstance(broker, str) else broker
+        self._topic = Topics(base_topic).pen(check_tablet(tablet))
+        self._patient, self._max_age_ms, self._quiet_ms = patient, max_age_ms, quiet_ms
+        self._boot, self._seq = secrets.token_hex(4), 0
+        self._queue: deque[_Message] = deque()
+        self._in_flight: _Message | None = None
+        self.is_down = False
+        self._muted_until: float | None = None
+        self._daemon_has_ink = False
+        self._cancel_owed = False
+        self._work, self._drained = asyncio.Event(), asyncio.Event()
+        self._drained.set()
+
+    async def __aenter__(self) -> Self:
+        first_attempt = asyncio.Event()
+        self._task = asyncio.create_task(self._stay_connected(first_attempt))
+        try:
+            await self._unless_failed(first_attempt)
+        except BaseException:
+            self._task.cancel()
+            raise
+        return self
+
+    async def __aexit__(self, failure: object, *_: object) -> None:
+        try:
+            if self.is_down or failure:
+                self._give_up()
+            await self.flush()
+        finally:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def down(self, points: Points = (), size: Sequence[float] | None = None) -> None:
+        """`size` is the surface's width and height, which lets the daemon tell a tap from a swipe."""
+        if self._muted_until is not None and clock.now_ms() >= self._muted_until:
+            self._muted_until = None
+        self._add("down", points, size)
+
+    def move(self, points: Points) -> None:
+        self._add("move", points)
+
+    def up(self, points: Points = ()) -> None:
+        self._add("up", points)
+
+    def commit(self) -> None:
+        """Have the pending ink recognised now."""
+        self._add("commit")
+        self._muted_until = None
+
+    def cancel(self) -> None:
+        """Have the pending ink discarded."""
+        self._add("cancel")
+        self._muted_until = None
+
+    def abandon(self, why: str) -> None:
+        """Part of this symbol is missing: discard it, with whatever is drawn until the pen has rested."""
+        if self._muted_until is None or clock.now_ms() >= self._muted_until:
+            self.abandoned += 1
+            log.warning("dropped a symbol: %s", why)
+        self._give_up()
+
+    async def flush(self) -> None:
+        """Wait until all that was drawn has reached the broker, or has been abandoned."""
+        try:
+            async with asyncio.timeout(2 * self._max_age_ms / 1000):
+                await self._unless_failed(self._drained)
+        except TimeoutError:
+            self._check_age()
+
+    async def failure(self) -> None:
+        """Never returns, but raises what trying again can't cure, such as an unreadable password file."""
+        await self._unless_failed(asyncio.Event())
+
+    def _add(self, kind: str, points: Points = (), size: Sequence[float] | None = None) -> None:
+        now = clock.now_ms()
+        if not self.connected:
+            self.abandon(f"not connected to {self._broker.address}")
+        self._check_age()
+        if self._muted_until is not None:
+            self._muted_until = now + self._quiet_ms
+            return
+        rows = [[value if type(value) is int else float(value) for value in point] for point in points]
+        self.is_down = kind in ("down", "move")
+        if kind == "down":
+            self._queue.append(_Message("down", now, size=size and tuple(map(float, size))))
+        for row in rows:
+            last = self._queue[-1] if self._queue else None
+            if last is None or last.kind not in ("down", "move") or not _has_room(last, row):
+                self._queue.append(last := _Message("move", now))
+            last.points.append(row)
+        if not self.is_down:
+            self._queue.append(_Message(kind, now))
+        if self._queue:
+            self._drained.clear()
+            self._work.set()
+
+    def _check_age(self) -> None:
+        oldest = self._in_flight or (self._queue[0] if self._queue else None)
+        if oldest and oldest.kind != "cancel" and clock.now_ms() - oldest.made_at > self._max_age_ms:
+            self.abandon(f"{self._broker.address} did not take it within {self._max_age_ms:g} ms")
+
+    def _give_up(self) -> None:
+        self._queue.clear()
+        self._in_flight, self.is_down = None, False
+        self._muted_until = clock.now_ms() + self._quiet_ms
+        self._cancel_owed |= self._daemon_has_ink
+        self._daemon_has_ink = False
+        if self._cancel_owed and self.connected:
+            self._drained.clear()
+            self._work.set()
+
+    async def _unless_failed(self, event: asyncio.Event) -> None:
+        waiting = asyncio.create_task(event.wait())
+        try:
+            await asyncio.wait([waiting, self._task], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            waiting.cancel()
+        if self._task.done():
+            self._task.result()
+
+    async def _stay_connected(self, first_attempt: asyncio.Event) -> None:
+        backoff, reported = Backoff(), None
+        while True:
+            try:
+                async with connect(self._broker, role="pen") as connection:
+                    log.info("connected to %s", self._broker.address)
+                    self.connected, reported = True, None
+                    first_attempt.set()
+                    await self._serve(connection, backoff)
+            except BrokerError as error:
+                if not (first_attempt.is_set() or self._patient):
+                    raise
+                if str(error) != reported:
+                    log.warning("%s; trying again", reported := str(error))
+            self.connected = False
+            if self._queue or self._in_flight or self.is_down:
+                self.abandon("the connection was lost")
+            first_attempt.set()
+            self._drained.set()
+            await backoff.wait()
+
+    async def _serve(self, connection: Connection, backoff: Backoff) -> None:
+        async def wake_when_lost() -> None:
+            with contextlib.suppress(BrokerError):
+                await connection.lost()
+            self._work.set()
+
+        watching = asyncio.create_task(wake_when_lost())
+        try:
+            while connection.alive:
+                self._work.clear()
+                self._check_age()
+                if self._cancel_owed:
+                    await self._send(connection, _Message("cancel", clock.now_ms()))
+                    self._cancel_owed = False
+                elif self._queue:
+                    await self._send(connection, self._queue.popleft())
+                    backoff.reset()
+                else:
+                    self._drained.set()
+                    await self._rest()
+            await connection.lost()
+        finally:
+            watching.cancel()
+
+    async def _send(self, connection: Connection, message: _Message) -> None:
+        payload: dict[str, Any] = {"type": message.kind, "seq": self._seq}
+        if message.points:
+            payload["points"] = message.points
+        if message.kind == "down":
+            payload |= {"boot": self._boot, "size": message.size} if message.size else {"boot": self._boot}
+        self._seq += 1
+        self._in_flight, self._daemon_has_ink = message, message.kind != "cancel"
+        frame_ends = clock.now_ms() + FRAME_MS
+        await connection.publish(self._topic, wire.encode(payload, "msgpack"))
+        self._check_age()
+        self._in_flight = None
+        # Let a frame's points gather. A pen-up doesn't wait for that.
+        while self.is_down and len(self._queue) < 2 and (left := frame_ends - clock.now_ms()) > 0:
+            self._work.clear()
+            await _at_most(self._work, left)
+
+    async def _rest(self) -> None:
+        if not self.is_down:
+            await self._work.wait()
+        elif not await _at_most(self._work, HEARTBEAT_MS):
+            self._queue.append(_Message("move", clock.now_ms()))
+
+
+def _has_room(message: _Message, row: list[float]) -> bool:
+    points = message.points
+    return not points or (len(points) < MAX_POINTS_PER_MESSAGE and len(points[0]) == len(row))
+
+
+async def _at_most(event: asyncio.Event, ms: float) -> bool:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(ms / 1000):
+            await event.wait()
+    return event.is_set()

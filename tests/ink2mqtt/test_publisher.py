@@ -1,0 +1,112 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+from ink2mqtt import publisher
+from ink2mqtt.mqtt import BrokerError
+from ink2mqtt.publisher import PenPublisher
+from support.client import listen
+from support.processes import PATIENCE_S, free_port, until
+
+TOPIC = "ink/desk/pen"
+BAR = [[0, 0, 0], [50, 0, 40], [100, 0, 80]]
+
+
+@pytest.fixture
+def skip_ms(monkeypatch):
+    """The publisher's clock, which the test moves on; with the limits below, real time doesn't count."""
+    real, skipped = publisher.clock.now_ms, [0]
+    monkeypatch.setattr(publisher.clock, "now_ms", lambda: real() + sum(skipped))
+    return skipped.append
+
+
+def connected(mosquitto, **options):
+    broker = mosquitto.settings.model_copy(update={"timeout_s": PATIENCE_S})
+    return PenPublisher(broker, "desk", max_age_ms=100_000, quiet_ms=200_000, **options)
+
+
+def draw(pen, stroke=BAR):
+    pen.down(stroke[:1], size=(800, 600))
+    pen.move(stroke[1:])
+    pen.up()
+
+
+async def heard(client):
+    await client.connection.sync()
+    return client.seen(TOPIC)
+
+
+async def kinds(client):
+    return [message["type"] for message in await heard(client)]
+
+
+async def test_a_stroke_arrives_whole_and_numbered(mosquitto, client):
+    async with connected(mosquitto) as pen:
+        draw(pen, np.array(BAR))
+        pen.commit()
+    down, up, commit = await heard(client)
+    assert (down["points"], down["size"], up["type"], commit["type"]) == (BAR, [800, 600], "up", "commit")
+    assert (down["seq"], up["seq"], commit["seq"]) == (0, 1, 2)
+    assert down["boot"]
+
+
+async def test_a_long_stroke_travels_in_several_messages(mosquitto, client):
+    stroke = [[n, n] for n in range(2500)]
+    async with connected(mosquitto) as pen:
+        draw(pen, stroke)
+    assert [point for message in await heard(client) for point in message.get("points", [])] == stroke
+    assert await kinds(client) == ["down", "move", "move", "up"]
+
+
+async def test_a_resting_pen_says_so_and_leaving_in_mid_stroke_cancels(mosquitto, client, monkeypatch):
+    monkeypatch.setattr(publisher, "HEARTBEAT_MS", 20)
+    async with connected(mosquitto) as pen:
+        pen.down(BAR)
+        await client.next(TOPIC)
+        assert await client.next(TOPIC) == {"type": "move", "seq": 1}
+    assert (await kinds(client))[-1] == "cancel"
+
+
+async def test_a_frozen_broker_never_gets_a_finished_stroke_to_deliver_late(mosquitto, client, skip_ms):
+    async with connected(mosquitto) as pen:
+        mosquitto.freeze()
+        draw(pen)
+        await asyncio.sleep(0.05)
+        skip_ms(100_001)
+        mosquitto.thaw()
+        await until(lambda: pen.abandoned)
+        draw(pen)  # the second bar of the same plus
+        await pen.flush()
+        assert await kinds(client) == ["down", "cancel"]
+        skip_ms(200_001)
+        draw(pen)
+    assert await kinds(client) == ["down", "cancel", "down", "up"]
+    assert pen.abandoned == 1
+
+
+async def test_ink_drawn_while_the_broker_is_away_is_dropped_with_the_rest_of_its_symbol(mosquitto, skip_ms):
+    async with connected(mosquitto) as pen:
+        mosquitto.kill()
+        await until(lambda: not pen.connected)
+        draw(pen)
+        mosquitto.start()
+        async with listen(mosquitto.settings) as client:
+            await until(lambda: pen.connected)
+            draw(pen)
+            await pen.flush()
+            assert await kinds(client) == []
+            skip_ms(200_001)
+            draw(pen)
+            await pen.flush()
+            assert await kinds(client) == ["down", "up"]
+
+
+async def test_an_unreachable_broker_is_an_error_unless_patient():
+    url = f"mqtt://127.0.0.1:{free_port()}"
+    with pytest.raises(BrokerError, match="can't connect"):
+        async with PenPublisher(url, "desk"):
+            pass
+    async with PenPublisher(url, "desk", patient=True) as pen:
+        draw(pen)
+    assert pen.abandoned == 1
