@@ -5,7 +5,9 @@ import contextlib
 import gc
 import importlib
 import logging
+import os
 import signal
+import threading
 from collections.abc import AsyncIterator, Callable
 
 from ink2mqtt import systemd
@@ -18,6 +20,9 @@ from ink2mqtt.recognizing import check_with_engine
 from ink2mqtt.settings import Settings
 
 log = logging.getLogger(__name__)
+
+# An ordinary exit takes a tenth of this.
+EXIT_S = 1.0
 
 
 def check(settings: Settings) -> None:
@@ -93,6 +98,10 @@ async def run(settings: Settings, greet: Callable[[], None]) -> None:
         core.spawn(stop_when_asked())
         error = await core.stopped
         systemd.notify("STOPPING=1")
+    # All is closed. Python would still wait for a thread that is stuck connecting to a broker that doesn't answer.
+    last_resort = threading.Timer(EXIT_S, os._exit, [getattr(error, "exit_code", 1) if error else 0])
+    last_resort.daemon = True
+    last_resort.start()
     if error:
         raise error
     log.info("stopped")

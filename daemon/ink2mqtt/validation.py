@@ -42,5 +42,5 @@ def _suggestion(model: Any, place: list[str]) -> str:
     for part in place[:-1]:
         fields = getattr(model, "model_fields", None)
         model = fields[part].annotation if fields else get_args(model)[-1]
-    close = difflib.get_close_matches(place[-1].lower(), getattr(model, "model_fields", ()), 1)
+    close = difflib.get_close_matches(place[-1].lower(), getattr(model, "model_fields", ()), 1, cutoff=0.7)
     return f" (did you mean {close[0]}?)" if close else ""

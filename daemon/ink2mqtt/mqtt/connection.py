@@ -1,7 +1,7 @@
 """One connection to the broker: a clean session, so that nothing is queued for us while we are away.
 
 aiomqtt connects and runs the protocol. Beneath it, incoming bytes pass through `framing`, and a message that needs
-no answer is handed to paho without a task. tests/ink2mqtt/test_mqtt.py holds both libraries to what this relies on.
+no answer is handed to paho without a task. The tests hold both libraries to what this relies on.
 """
 
 import asyncio

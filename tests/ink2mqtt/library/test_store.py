@@ -1,0 +1,67 @@
+import contextlib
+import sqlite3
+
+import psutil
+import pytest
+
+from ink2mqtt.errors import SetupError
+from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_ink
+from ink2mqtt.library.store import Store
+from support.ink import NEW_SYMBOL, shape
+
+
+@pytest.fixture
+def path(tmp_path):
+    ink = pack_ink(NEW_SYMBOL)
+    with contextlib.closing(Store(tmp_path / "state")) as store:
+        store.write(Change(Setup(), [Example(1, "house", digest_of(ink), ink)]), Setup())
+    return store.path
+
+
+def run_sql(path, statement):
+    with contextlib.closing(sqlite3.connect(path)) as db, db:
+        db.execute(statement)
+
+
+def test_ink_is_kept_exactly_in_a_private_folder(path):
+    with contextlib.closing(Store(path.parent)) as store:
+        assert ink_as_lists(store.load().examples[1].ink) == NEW_SYMBOL
+    assert path.parent.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer ink2mqtt"),
+        (lambda path: run_sql(path, "PRAGMA application_id = 0"), "not an ink2mqtt library"),
+        (lambda path: run_sql(path, "UPDATE examples SET ink = zeroblob(9)"), "example 1 is not what was stored"),
+        (lambda path: run_sql(path, "INSERT INTO options VALUES ('a', 'b', 'c', 0)"), "damaged"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_bytes(b"not a database" * 100), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused_and_left_untouched(path, spoil, cause):
+    spoil(path)
+    before = path.read_bytes()
+    with pytest.raises(SetupError, match=cause), contextlib.closing(Store(path.parent)) as store:
+        store.load()
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_there_is_only_one_writer(path):
+    with contextlib.closing(Store(path.parent)), pytest.raises(SetupError, match="already using"):
+        Store(path.parent)
+
+
+async def test_a_full_disk_gives_an_error_and_loses_nothing(path, start_daemon, client):
+    daemon = await start_daemon(state_dir=path.parent)
+    process, large = psutil.Process(daemon.process.pid), [[[x, x * x % 97] for x in range(5000)]]
+    process.rlimit(psutil.RLIMIT_FSIZE, (path.stat().st_size, psutil.RLIM_INFINITY))
+    assert "could not be stored" in (await client.request("teach", label="large", strokes=large))["error"]
+    assert (await client.request("recognize", strokes=large))["data"]["label"] != "large"
+    process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
+    assert (await client.request("teach", label="later", strokes=shape("star")))["status"] == "ok"
+    daemon.kill()
+    with contextlib.closing(Store(path.parent)) as store:
+        assert list(store.load().symbols) == ["house", "later"]
