@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 Strokes = list[list[list[float]]]
 
-# Longer than 99% of the pauses that people make inside a symbol.
-PAUSE_MS = 2000.0
+# Longer than 99% of the pauses that people make inside a symbol, and shorter than those of `replay` between two.
+PAUSE_MS = 1800.0
 
 
 class Capture:
@@ -49,12 +49,11 @@ class Capture:
         finished, self._finished = self._finished, []
         return finished
 
-    def finish(self) -> list[Strokes]:
-        """The same, when no more ink will come."""
+    def finish(self) -> None:
+        """No more ink will come."""
         self._damaged |= self.pen_is_down
         self.pen_is_down = False
         self._close()
-        return self.take()
 
     def _close(self) -> None:
         strokes = [_even(stroke) for stroke in self._strokes if stroke]

@@ -7,7 +7,7 @@ import signal
 from collections.abc import AsyncGenerator, Callable
 
 from ink2mqtt import clock
-from ink2mqtt.capture import Capture, Strokes
+from ink2mqtt.capture import Capture
 from ink2mqtt.errors import UserError
 from ink2mqtt.events import decode_event
 from ink2mqtt.formats import Drawing
@@ -32,6 +32,8 @@ class Recorder:
         self._capture = Capture(pause_ms)
         self._sequence = SequenceCheck()
         self._size: tuple[float, float] | None = None
+        self._boot: object = None
+        self._finished: list[Drawing] = []
         self._heard_at = 0.0
         self._discarded = 0
 
@@ -51,15 +53,22 @@ class Recorder:
         if order == "gap":
             self._capture.add("lost", [], now)
         self._capture.add(event.type, event.points, now)
-        self._size, self._heard_at = event.size or self._size, now
+        self._collect()
+        self._heard_at = now
+        # A tablet that has restarted may be another device.
+        self._size = event.size or (self._size if event.boot in (None, self._boot) else None)
+        self._boot = event.boot or self._boot
 
     def take(self, now: float) -> list[Drawing]:
         self._check_silence(now)
         self._capture.tick(now)
-        return self._drawings(self._capture.take())
+        self._collect()
+        finished, self._finished = self._finished, []
+        return finished
 
-    def finish(self) -> list[Drawing]:
-        return self._drawings(self._capture.finish())
+    def finish(self, now: float) -> list[Drawing]:
+        self._capture.finish()
+        return self.take(now)
 
     def lose(self, now: float) -> None:
         self._capture.add("lost", [], now)
@@ -68,11 +77,11 @@ class Recorder:
         if self._capture.pen_is_down and now - self._heard_at > SILENCE_MS:
             self.lose(now)
 
-    def _drawings(self, finished: list[Strokes]) -> list[Drawing]:
+    def _collect(self) -> None:
         if self._capture.discarded > self._discarded:
             self._discarded = self._capture.discarded
             log.warning("left out a drawing that arrived incomplete")
-        return [Drawing(self._label, strokes, size=self._size) for strokes in finished]
+        self._finished += [Drawing(self._label, strokes, size=self._size) for strokes in self._capture.take()]
 
 
 async def listen(
@@ -99,7 +108,7 @@ async def listen(
             await connection.sync()
         if not connection.alive:
             recorder.lose(clock.now_ms())
-        for drawing in recorder.finish():
+        for drawing in recorder.finish(clock.now_ms()):
             yield drawing
         if not connection.alive:
             await connection.lost()

@@ -39,7 +39,8 @@ def test_every_point_is_sent_once_in_order_and_a_resting_pen_keeps_speaking(stro
     capture = Capture(pause_ms=10**9)
     for at, kind, sent in steps:
         capture.add(kind, sent, at)
-    (again,) = capture.finish()
+    capture.finish()
+    (again,) = capture.take()
     assert [[point[:2] for point in stroke] for stroke in again] == [
         [point[:2] for point in stroke] for stroke in strokes
     ]

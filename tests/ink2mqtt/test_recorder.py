@@ -16,7 +16,7 @@ def record(*messages):
                 wire.encode({"type": kind, "points": [] if x is None else [[x, 0]], "seq": seq}), now := now + 10
             )
         drawings += recorder.take(now)
-    return [[[point[0] for point in stroke] for stroke in each.strokes] for each in drawings + recorder.finish()]
+    return [[[point[0] for point in stroke] for stroke in each.strokes] for each in drawings + recorder.finish(now)]
 
 
 def stroke(x):
@@ -54,3 +54,11 @@ def test_a_drawing_with_a_hole_is_left_out_and_the_next_is_kept(partial):
 
 def test_a_stroke_that_is_cut_off_by_the_end_is_left_out():
     assert record(*stroke(1), ("down", 3, None)) == []
+
+
+def test_each_drawing_keeps_the_size_of_the_surface_that_it_was_drawn_on():
+    recorder = Recorder(None, pause_ms=2000)
+    for now, down in ((0, {"size": [8, 6], "boot": "a"}), (3000, {"boot": "a"}), (6000, {"boot": "b"})):
+        recorder.hear(wire.encode({"type": "down", "x": 1, "y": 1, **down}), now)
+        recorder.hear(wire.encode({"type": "up"}), now)
+    assert [drawing.size for drawing in recorder.finish(6000)] == [(8, 6), (8, 6), None]

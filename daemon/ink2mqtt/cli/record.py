@@ -23,7 +23,7 @@ def record(
     count: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after N drawings.")] = None,
     pause: Annotated[
         float, typer.Option(min=0.05, max=3600, metavar="SECONDS", help="A rest that ends a drawing.")
-    ] = 2,
+    ] = 1.8,
     broker: BrokerOption = None,
     config: ConfigOption = None,
 ) -> None:

@@ -2,12 +2,13 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from ink2mqtt.errors import UserError
+from ink2mqtt.errors import UserError, quote
 
 Point = list[float]
 Stroke = list[Point]
@@ -17,6 +18,9 @@ OPTION_NAMES = ("rotation", "direction", "strictness")
 
 # Above any coordinate and any clock in ms, and still exact in a float.
 MAX_MAGNITUDE = 1e15
+
+# A page's transcription fits. The library has its own, lower limit for a symbol's label.
+MAX_TEXT_LENGTH = 5000
 
 # XML can't hold these, and a terminal would obey some of them.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -93,10 +97,12 @@ def _text(value: object, name: str) -> str | None:
         return None
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise ValueError(f"the {name} must be text")
+    if len(str(value)) > MAX_TEXT_LENGTH:
+        raise ValueError(f"the {name} is over {MAX_TEXT_LENGTH:,} characters long")
     text = " ".join(line.strip() for line in str(value).strip().expandtabs(1).splitlines())
     if found := _NOT_TEXT.search(text):
         raise ValueError(f"the {name} holds U+{ord(found[0]):04X}, which is not text")
-    return text or None
+    return unicodedata.normalize("NFC", text) or None
 
 
 def _option(name: str, value: object) -> object:
@@ -135,8 +141,10 @@ def _strokes(strokes: object) -> list[Stroke]:
         if len(widths) > 1 or not widths <= {2, 3, 4}:
             raise ValueError(f"the points of stroke {index} must all have 2, all 3 or all 4 numbers")
         if not _in_range(list(chain.from_iterable(stroke))):
-            bad = next(count for count, point in enumerate(stroke, 1) if not _in_range(point))
-            raise ValueError(f"stroke {index}, point {bad}: values must be finite numbers within ±{MAX_MAGNITUDE:g}")
+            count, value = next(
+                (count, value) for count, point in enumerate(stroke, 1) for value in point if not _in_range([value])
+            )
+            raise ValueError(f"stroke {index}, point {count}: {quote(value)} is not a number within ±{MAX_MAGNITUDE:g}")
     return [stroke for stroke in strokes if stroke]
 
 

@@ -27,7 +27,8 @@ def read(text: str, name: str) -> Iterator[Drawing]:
         for action in decoder.feed(event):
             tools[action.eraser].add(action.kind, action.points, event.time)
     for eraser, capture in tools.items():
-        strokes = [stroke for drawing in capture.finish() for stroke in drawing]
+        capture.finish()
+        strokes = [stroke for drawing in capture.take() for stroke in drawing]
         if capture.discarded:
             log.warning("%s: left out %d drawing(s) that the recording holds only part of", name, capture.discarded)
         yield Drawing.from_record({"strokes": strokes, "size": decoder.size, "eraser": eraser}, name)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from ink2mqtt.errors import quote
 from ink2mqtt.formats import dollar, evemu, inkml, jsonl
 from ink2mqtt.formats.drawing import Drawing, FileError
 from ink2mqtt.formats.xml_tree import Document
@@ -45,7 +46,8 @@ def read_text(text: str, name: str) -> Iterator[Drawing]:
     elif _EVEMU_START.match(start):
         drawings = evemu.read(text, name)
     elif start:
-        raise FileError(f"{name}: not JSON Lines, Quick, Draw! ndjson, $-family XML, InkML, SVG or an evemu recording")
+        formats = "JSON Lines, Quick, Draw! ndjson, $-family XML, InkML, SVG or an evemu recording"
+        raise FileError(f"{name}: not {formats}: it starts with {quote(start[:20])}")
     else:
         raise FileError(f"{name}: the file is empty")
     found = False

@@ -133,7 +133,7 @@ DOUBLING = '<trace xml:id="g0">1 1</trace>' + "".join(
         ("<trace>1 2 3 4 5 6</trace>", "a point has 6 values"),
         ("<trace>1,5 2,5</trace>", "is a comma missing"),
         ("<trace>'1'2</trace>", "can't start with a difference"),
-        ("<trace>1e999 2</trace>", "must be finite"),
+        ("<trace>1e999 2</trace>", "inf is not a number"),
         (channels("X", "Z") + "<trace>1 2</trace>", "no X and Y channels"),
         ('<trace contextRef="#gone">1 2</trace>', "contextRef refers to 'gone'"),
         ('<context xml:id="a" contextRef="#a"/><trace>1 2</trace>', "in a circle"),

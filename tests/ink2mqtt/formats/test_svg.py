@@ -75,7 +75,7 @@ DOUBLING = '<path id="u0" d="M0 0h1"/>' + "".join(
     [
         ("<text>a</text>", "no lines or shapes"),
         ('<path d="M0 0 L5 5 L"/>', "not valid SVG"),
-        ('<path d="M0 0 L1e999 5"/>', "not valid SVG|must be finite"),
+        ('<path d="M0 0 L1e999 5"/>', "not valid SVG|is not a number"),
         ('<g id="g"><use href="#g"/></g>', "in a circle"),
         ('<path d="M0 0' + "q90 0 90 90q-90 0-90-90" * 1200 + '"/>', "more than 200,000 points"),
         ('<path d="M0 0' + "h1z" * 2001 + '"/>', "more than 2,000 closed subpaths"),
