@@ -1,6 +1,6 @@
 """Times the drawing pad in Chromium, against `ink2mqtt run` and Mosquitto on loopback.
 
-    python bench/pad.py [--drawings 30] [--symbols 500 5000]
+    python bench/pad.py [--drawings 30] [--symbols 500 4900]
 
 Something counts as shown when the browser has rendered the first frame that holds it. A result's delay is taken from
 the engine's deadline, which the result itself gives. As a check on that, a tablet with a fixed wait is timed in the
@@ -95,6 +95,7 @@ async def library_delays(browser, site, cards):
         }"""
         warm.append(await page.evaluate(tap % cards))
         await page.get_by_role("link", name="Draw").click()
+        await page.wait_for_selector("#canvas")
     await page.close()
     return cold, warm
 
@@ -139,6 +140,6 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--drawings", type=int, default=30)
-    parser.add_argument("--symbols", type=int, nargs="*", default=[500, 5000], help="library sizes, rising")
+    parser.add_argument("--symbols", type=int, nargs="*", default=[500, 4900], help="library sizes, rising")
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(parser.parse_args(), Path(scratch)))

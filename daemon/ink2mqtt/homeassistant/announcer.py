@@ -111,6 +111,9 @@ class Announcer:
             # Not the `forget` request: a tablet that lost its set with its device would listen for everything.
             self._core.tablets.forget(tablet)
             self._core.on_tablet_forgotten(tablet)
+            # There is nothing left to clear, and Home Assistant would warn of a second removal.
+            self._due.discard(tablet)
+            self._announced.pop(tablet, None)
 
     async def run(self) -> None:
         while True:

@@ -49,7 +49,6 @@ def device(topics: Topics, tablet: str, labels: list[str], removed: Iterable[str
         components[_identifier(label, label)] = {
             "platform": _TRIGGER,
             "automation_type": "trigger",
-            # Shown as `"star" drawn`.
             "type": "drawn",
             "subtype": label,
             "topic": topics.symbol(tablet),

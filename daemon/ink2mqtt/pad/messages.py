@@ -49,6 +49,15 @@ class Pen(_Message):
     at: float
 
 
+class Pulse(_Message):
+    """While the pen is up and its ink has no result yet: the pause is the writer's, not the network's."""
+
+    type: Literal["pulse"]
+    burst: int
+    # False in the last one.
+    waiting: bool
+
+
 class Request(_Message):
     type: Literal["request"]
     id: int
@@ -56,4 +65,5 @@ class Request(_Message):
     data: dict[str, Any] = {}
 
 
-FROM_PAGE: TypeAdapter[Pen | Request] = TypeAdapter(Annotated[Pen | Request, Field(discriminator="type")])
+FromPage = Pen | Pulse | Request
+FROM_PAGE: TypeAdapter[FromPage] = TypeAdapter(Annotated[FromPage, Field(discriminator="type")])

@@ -1,8 +1,5 @@
 """What the owner's page may ask: the daemon's own requests that its views need, and a few made for it."""
 
-import asyncio
-import contextlib
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,17 +8,18 @@ from ink2mqtt.errors import UserError, quote
 from ink2mqtt.pad import qr
 from ink2mqtt.pad.address import Address, link
 from ink2mqtt.pad.tokens import check_page_tablet
+from inkmatch import Strokes
 
 if TYPE_CHECKING:
     from ink2mqtt.core import Core
 
-_DAEMONS_OWN = frozenset({"teach", "show", "confusions", "rename", "configure", "delete", "builtin"})
+_DAEMONS_OWN = frozenset({"teach", "show", "confusions", "rename", "configure", "delete", "builtin", "info"})
 # Thumbnails are whole numbers up to this, about a pixel each; points closer than that would not show.
 THUMBNAIL_GRID = 160
 # A stroke's share of these is enough for a smooth spiral.
 THUMBNAIL_POINTS = 240
-# Thumbnails made between turns of the event loop: about 2 ms of work, which pen traffic waits for.
-THUMBNAILS_PER_TURN = 25
+# A few milliseconds of work, which pen traffic waits for, and about 50 KiB, which the page's own results wait for.
+SYMBOLS_PER_PAGE = 64
 # The page sends three.
 MAX_DRAWINGS = 10
 
@@ -34,7 +32,7 @@ class Requests:
 
     async def answer(self, op: str, data: dict[str, Any]) -> object:
         if op == "thumbnails":
-            return await self._listing()
+            return self._thumbnails(data.get("start", 0))
         if op == "teach_all":
             return await self._teach_all(data.get("label"), data.get("drawings"))
         if op == "check_tablet":
@@ -46,17 +44,16 @@ class Requests:
             raise UserError(f"the pad has no such request: {quote(op)}")
         return await self._core.request(op, data)
 
-    async def _listing(self) -> dict[str, Any]:
-        library = self._core.library
-        listing = library.listing()
-        symbols = []
-        for number, symbol in enumerate(listing["symbols"], 1):
-            # One that was deleted between turns is left out; the page hears of the change and asks again.
-            with contextlib.suppress(UserError):
-                symbols.append({**symbol, "thumbnail": thumbnail(library.sample(symbol["label"]))})
-            if number % THUMBNAILS_PER_TURN == 0:
-                await asyncio.sleep(0)
-        return {"symbols": symbols, "builtin_off": listing["builtin_off"]}
+    def _thumbnails(self, start: object) -> dict[str, Any]:
+        """A page of the library. If that changes between pages, the browser hears of it and starts again."""
+        if type(start) is not int or start < 0:
+            raise UserError(f"start must be a whole number, not {quote(start)}")
+        library, end = self._core.library, start + SYMBOLS_PER_PAGE
+        labels = library.labels()
+        symbols = [
+            {**library.entry(label), "thumbnail": thumbnail(library.sample(label))} for label in labels[start:end]
+        ]
+        return {"symbols": symbols, "next": end if end < len(labels) else None}
 
     async def _teach_all(self, label: object, drawings: object) -> dict[str, Any]:
         """Teach every drawing or none, and gather what any of them is confused with."""
@@ -85,7 +82,7 @@ class Requests:
         return {"link": invitation, "modules": qr.as_modules(invitation)}
 
 
-def thumbnail(strokes: Sequence[Any]) -> list[list[list[int]]]:
+def thumbnail(strokes: Strokes) -> list[list[list[int]]]:
     """The strokes on a small grid, with few points, in their order and direction."""
     lines = [np.asarray(stroke, dtype=float)[:, :2] for stroke in strokes if len(stroke)]
     if not lines:

@@ -7,7 +7,7 @@ import logging
 import socket
 import ssl
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,7 +61,7 @@ async def serving(core: "Core") -> AsyncIterator[None]:
         await runner.setup()
         server = await asyncio.get_running_loop().create_server(lambda: _accept(runner), sock=listener, ssl=tls)
         try:
-            _announce(address, token)
+            _announce_when_due(core, lambda: _announce(address, token))
             yield
         finally:
             server.close()
@@ -152,15 +152,27 @@ def _application(pad: Pad) -> web.Application:
     return application
 
 
+def _announce_when_due(core: "Core", announce: Callable[[], None]) -> None:
+    """The embedded broker's greeting comes first, or it would push the link off a small screen."""
+
+    def after_greeting() -> None:
+        only_once()
+        asyncio.get_running_loop().call_soon(announce)
+
+    if core.settings.uses_embedded:
+        only_once = core.on_online.connect(after_greeting)
+    else:
+        announce()
+
+
 def _announce(address: Address, token: str) -> None:
     if not sys.stdout.isatty():
         # Output that is not a terminal is somebody's log.
         log.info("the drawing pad is at %s; `ink2mqtt pair` shows a link that opens it", address.local_url)
         return
-    lines = ["", "Open the drawing pad and draw a star:", f"  {link(address.local_url, token)}"]
+    print(f"\nOpen the drawing pad and draw a star:\n\n    {link(address.local_url, token)}\n")
     if urls := address.remote_urls():
         remote = link(urls[0], token)
-        lines += ["On a phone on the same network:", qr.as_text(remote, coloured=True), f"  {remote}"]
+        print(qr.as_text(remote, coloured=True), f"On a phone, scan this or open {remote}", sep="\n", flush=True)
     else:
-        lines += ["To draw on a phone, start with --pad-host 0.0.0.0"]
-    print(*lines, "", sep="\n", flush=True)
+        print("To draw on a phone, start with --pad-host 0.0.0.0\n", flush=True)

@@ -97,7 +97,7 @@ class Session:
         self._socket = socket
         self._hello = hello
         self._role = role
-        self._relay = Relay(pad.core, hello.tablet, pad.turns)
+        self._relay = Relay(pad.core, hello.tablet, pad.turns, self._report_lost)
         self._requests = Requests(pad.core, pad.address, hello.token)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue(messages.MAX_UNSENT)
         self._behind = False
@@ -135,8 +135,11 @@ class Session:
             message = messages.FROM_PAGE.validate_json(text)
             if isinstance(message, messages.Request):
                 await self._answer(message)
-            elif reason := self._relay.forward(message):
-                self._post("dropped", burst=message.burst, reason=reason)
+            else:
+                self._relay.take(message)
+
+    def _report_lost(self, burst: int, reason: str) -> None:
+        self._post("dropped", burst=burst, reason=reason)
 
     def _charge(self, cost: float) -> None:
         now = seconds()

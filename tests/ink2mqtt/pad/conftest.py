@@ -2,10 +2,18 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
+from ink2mqtt.pad import relay
 from support.pad import BarePage, Site, chromium, wait_online
 from support.processes import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@pytest.fixture(autouse=True)
+def _patient_relay(monkeypatch):
+    """A loaded test machine is not a stalled network."""
+    monkeypatch.setattr(relay, "NO_PULSE_S", PATIENCE_S)
+    monkeypatch.setattr(relay, "STALE_MS", PATIENCE_S * 1000)
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from playwright.async_api import expect
 
+from ink2mqtt.pad.requests import SYMBOLS_PER_PAGE
+from inkmatch import BUILTIN
 from support.ink import shape, timed
 from support.pad import Hand, Site, wait_online
 from support.processes import free_port, until
@@ -15,26 +17,40 @@ STAR = shape("star")
 MEANDER = [[[0, 100], [0, 0], [33, 0], [33, 100], [66, 100], [66, 0], [100, 0], [100, 100]]]
 MARKUP = '<img src=x onerror="window.hacked=1"><b>&amp;'
 FINGER, PALM = 12, 80
+RECORD_SENDING = """() => {
+    const send = WebSocket.prototype.send;
+    window.sent = [];
+    window.pulsesEnded = new Promise((resolve) => (WebSocket.prototype.send = function (text) {
+        sent.push(JSON.parse(text));
+        if (sent.at(-1).waiting === false) resolve();
+        send.call(this, text);
+    }));
+}"""
 
 
 def pen_steps(client, tablet="pad"):
     return [event["type"] for event in client.seen(f"ink/{tablet}/pen") if event["type"] != "move"]
 
 
-async def ink_at(page, point):
-    read = "([x, y]) => canvas.getContext('2d').getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data[3]"
-    await page.wait_for_function(read, arg=point[:2])
+async def is_inked(page, point):
+    read = """async ([x, y]) => {
+        await new Promise(requestAnimationFrame);
+        return canvas.getContext("2d").getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data[3] > 0;
+    }"""
+    return await page.evaluate(read, point[:2])
 
 
 async def test_a_star_drawn_with_a_pen_shows_on_the_page_and_on_mqtt(site, client, open_page):
     page = await open_page(site.link(), device_scale_factor=2)
+    await page.evaluate(RECORD_SENDING)
     hand = await Hand.on(page)
     await hand.press(STAR[0])
-    await ink_at(page, STAR[0][40])
+    assert await is_inked(page, STAR[0][40]) and not await is_inked(page, [50, 50])
     assert await page.evaluate("canvas.width === 2 * canvas.clientWidth")
-    # A resting pen keeps saying so, which also brings the preview up to date.
+    # A resting pen keeps saying so.
+    await until(lambda: client.seen("ink/pad/pen")[-1:] and client.seen("ink/pad/pen")[-1]["points"] == [])
+    await hand.pen("move", STAR[0][1])
     await expect(page.locator("#verdict.guess #verdict-title")).to_have_text("star")
-    await until(lambda: any(event["type"] == "move" and not event["points"] for event in client.seen("ink/pad/pen")))
     await hand.pen("up", STAR[0][-1])
 
     await expect(page.locator("#history li strong")).to_have_text("star")
@@ -43,6 +59,8 @@ async def test_a_star_drawn_with_a_pen_shows_on_the_page_and_on_mqtt(site, clien
     points = [point for event in client.seen("ink/pad/pen") for point in event["points"]]
     assert len(points) >= len(STAR[0]), "coalesced events were lost"
     assert points[5][3] == 0.6
+    pulses = await page.evaluate("pulsesEnded.then(() => sent.filter(({ type }) => type === 'pulse'))")
+    assert [pulses[0]["waiting"], pulses[-1]["waiting"]] == [True, False]
 
     assert "token" not in page.url
     await page.reload()
@@ -129,6 +147,15 @@ async def test_the_library_view_shows_confusions_and_renames_configures_and_dele
     await page.get_by_label("Off", exact=True).click()
     await expect(page.locator(".card")).to_contain_text("Switched off")
     assert "heart" not in core.library.labels_for("pad")
+
+
+async def test_a_library_of_several_pages_shows_every_symbol_once(site, core, open_page):
+    labels = [f"symbol {number:03}" for number in range(2 * SYMBOLS_PER_PAGE)]
+    page = await open_page(site.link())
+    await expect(page.locator("#samples svg")).to_have_count(5)
+    await core.request("import", {"examples": [{"label": label, "strokes": STAR} for label in labels]})
+    await page.get_by_role("link", name="Library").click()
+    await expect(page.locator(".card strong")).to_have_text([*labels, *BUILTIN])
 
 
 async def test_a_wrong_token_and_a_foreign_page_are_refused(site, open_page):

@@ -86,6 +86,24 @@ async def test_ink_that_the_network_held_up_is_dropped_with_the_rest_of_its_symb
     assert pen_steps(client) == ["down", "cancel", "down", "up"]
 
 
+async def test_ink_whose_pulses_stop_is_cancelled_unless_it_had_its_result(open_socket, client, monkeypatch):
+    page = await open_socket()
+    await page.draw(STAR)
+    await page.socket.send_json({"type": "pulse", "burst": 1, "waiting": True})
+    await page.next("result")
+    monkeypatch.setattr(relay, "NO_PULSE_S", 0)
+    await page.socket.send_json({"type": "pulse", "burst": 1, "waiting": False})
+    await page.request("check_tablet", tablet="a")
+
+    await page.draw(shape("plus")[:1], burst=2)
+    await page.socket.send_json({"type": "pulse", "burst": 2, "waiting": True})
+    assert (await page.next("dropped"))["burst"] == 2
+    await page.draw(shape("plus")[1:], burst=2)
+    await page.draw(STAR, burst=3)
+    await until(lambda: len(client.seen("ink/desk/symbol")) == 2)
+    assert pen_steps(client) == ["down", "up", "down", "up", "cancel", "down", "up"]
+
+
 async def test_a_page_that_goes_away_in_mid_symbol_cancels_its_ink(open_socket, client):
     page = await open_socket()
     await page.pen("down", shape("swipe_right")[0])

@@ -114,7 +114,8 @@ export class Connection {
       this.#socket.close();
       this.#socket = null;
     }
-    for (const id of this.#requests.keys()) this.#settle({ id, error: "The connection was lost before the answer came." });
+    for (const id of this.#requests.keys())
+      this.#settle({ id, error: "The connection was lost before the answer came." });
   }
 
   #after(ms, action) {

@@ -33,7 +33,11 @@ export const button = (text, onclick, className = "") =>
   element("button", { type: "button", className, onclick }, text);
 
 export function iconButton(name, title, onclick) {
-  return element("button", { type: "button", className: "quiet round", title, "aria-label": title, onclick }, icon(name));
+  return element(
+    "button",
+    { type: "button", className: "quiet round", title, "aria-label": title, onclick },
+    icon(name),
+  );
 }
 
 // <bdi> keeps a right-to-left label from reordering the words around it.
@@ -67,7 +71,12 @@ export function openDialog(className, title, ...content) {
   const dialog = element(
     "dialog",
     { className, tabIndex: -1, "aria-labelledby": heading.id, onclose: () => dialog.remove() },
-    element("header", {}, heading, iconButton("close", "Close", () => dialog.close())),
+    element(
+      "header",
+      {},
+      heading,
+      iconButton("close", "Close", () => dialog.close()),
+    ),
     problem,
     ...content,
   );

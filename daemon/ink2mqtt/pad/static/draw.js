@@ -10,12 +10,12 @@ const VERDICT_MS = 4000;
 const ANSWER_MS = 15000;
 
 const REJECTIONS = {
-  unknown: ["Not recognised", "It looks like no symbol in the library"],
+  unknown: ["Not recognised", "Like no known symbol"],
   ambiguous: ["Not sure", "It could be more than one symbol"],
   too_little_ink: ["Too little ink", "Draw it larger"],
   too_much_ink: ["Too much ink", "Draw one symbol, then pause"],
-  incomplete: ["Incomplete", "Some of the ink was lost on the way"],
-  captured: ["Kept as an example", "It was drawn for teaching and triggers nothing"],
+  incomplete: ["Incomplete", "Some of its ink was lost"],
+  captured: ["Kept as an example", "It triggers nothing"],
 };
 
 // A result as [tone, title, detail].
@@ -28,7 +28,7 @@ export function describe({ label, score, reason, candidates }) {
 
 // `onResult` gets each result, with this page's strokes of it (none if another page drew it).
 export function setUpDrawing(connection, onResult) {
-  const sender = new Sender(connection);
+  const sender = new Sender(connection, () => surface.pending.length > 0);
   let verdictTimer = null;
   let answerTimer = null;
 
@@ -45,7 +45,8 @@ export function setUpDrawing(connection, onResult) {
     move: (points) => sender.move(points),
     up(points) {
       sender.up(points);
-      if (sender.lost) giveUp("Not sent", connection.state === "online" ? "Pause, then draw it again" : "The pad is offline");
+      if (sender.lost)
+        giveUp("Not sent", connection.state === "online" ? "Pause, then draw it again" : "The pad is offline");
       else answerTimer = setTimeout(() => giveUp("No answer", "The daemon sent no result"), ANSWER_MS);
     },
     cancel() {
@@ -60,7 +61,9 @@ export function setUpDrawing(connection, onResult) {
 
   function showVerdict(tone, title, detail) {
     Object.assign(byId("verdict"), { className: tone, hidden: false });
-    byId("verdict-icon").replaceChildren(icon({ good: "check", warn: "question", bad: "warning", guess: "dots" }[tone]));
+    byId("verdict-icon").replaceChildren(
+      icon({ good: "check", warn: "question", bad: "warning", guess: "dots" }[tone]),
+    );
     byId("verdict-title").textContent = title;
     byId("verdict-detail").textContent = detail;
     clearTimeout(verdictTimer);
@@ -69,7 +72,10 @@ export function setUpDrawing(connection, onResult) {
 
   function giveUp(title, detail) {
     if (!surface.pending.length) return;
-    surface.settle(surface.pending.filter((stroke) => stroke.finished), "faint");
+    surface.settle(
+      surface.pending.filter((stroke) => stroke.finished),
+      "faint",
+    );
     showVerdict("bad", title, detail);
   }
 

@@ -12,13 +12,23 @@ const TEACHABLE = [null, "unknown", "ambiguous"];
 
 export function addToHistory(library, result, ink) {
   const [tone, title, detail] = describe(result);
-  const sketch = ink.length ? ink : result.segments.map(([x0, y0, x1, y1]) => [[x0, y0], [x1, y1]]);
+  const sketch = ink.length
+    ? ink
+    : result.segments.map(([x0, y0, x1, y1]) => [
+        [x0, y0],
+        [x1, y1],
+      ]);
   const time = new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
   const entry = element(
     "li",
     { className: tone },
     thumbnail(sketch),
-    element("div", { className: "what" }, element("strong", {}, labelText(title)), element("small", { title: detail }, detail)),
+    element(
+      "div",
+      { className: "what" },
+      element("strong", {}, labelText(title)),
+      element("small", { title: detail }, detail),
+    ),
     element("time", {}, time),
     TEACHABLE.includes(result.reason) && corrections(library, result, ink),
   );
@@ -53,7 +63,11 @@ function corrections(library, result, ink) {
 
   function askForName() {
     const submit = (label) => attempt(() => teach(label).then(() => dialog.close()));
-    const form = textForm({ "aria-label": "Name", placeholder: "A symbol, or a new name", autofocus: true }, "Teach", submit);
+    const form = textForm(
+      { "aria-label": "Name", placeholder: "A symbol, or a new name", autofocus: true },
+      "Teach",
+      submit,
+    );
     form.append(library.suggestionsFor(form.firstChild));
     const { dialog, attempt } = openDialog("naming", "What was it?", form);
   }

@@ -8,17 +8,18 @@ import { thumbnail } from "./thumbnail.js";
 // Offered on the empty canvas, where they are switched on: quick to draw, and unlike each other.
 const SAMPLES = ["star", "circle", "check", "heart", "triangle"];
 
+const isOpen = () => document.body.dataset.view === "library";
+
 export class Library {
   symbols = [];
-  builtinOff = [];
   #connection;
-  #loading = false;
+  #loading = null;
   #outdated = true;
 
   constructor(connection) {
     this.#connection = connection;
-    connection.on("library", () => this.refresh());
-    byId("search").oninput = () => this.show();
+    connection.on("library", () => this.changed());
+    byId("search").oninput = () => this.#show();
     byId("teach").onclick = () => openTeacher(this);
   }
 
@@ -26,22 +27,15 @@ export class Library {
     return this.#connection.request(op, data);
   }
 
-  // Changes that come while a list is on its way cost one more list, however many they are.
-  async refresh() {
+  // A page that is only drawn on doesn't follow every change: it catches up when it next needs the list.
+  changed() {
     this.#outdated = true;
-    if (this.#loading) return;
-    this.#loading = true;
-    try {
-      while (this.#outdated) {
-        this.#outdated = false;
-        ({ symbols: this.symbols, builtin_off: this.builtinOff } = await this.request("thumbnails"));
-        this.show();
-      }
-    } catch (error) {
-      if (this.#connection.reachable) toast(error.message);
-    } finally {
-      this.#loading = false;
-    }
+    if (isOpen() || !this.symbols.length) this.#catchUp();
+  }
+
+  open() {
+    this.#show();
+    this.#catchUp();
   }
 
   find(label) {
@@ -50,14 +44,39 @@ export class Library {
 
   // Makes a text field suggest the library's labels; the returned list goes anywhere beside it.
   suggestionsFor(input) {
-    input.setAttribute("list", "labels");
-    return element("datalist", { id: "labels" }, ...this.symbols.map(({ label }) => element("option", { value: label })));
+    const list = element("datalist", { id: "labels" });
+    input.setAttribute("list", list.id);
+    this.#catchUp().then(() => list.append(...this.symbols.map(({ label }) => element("option", { value: label }))));
+    return list;
   }
 
-  show() {
+  #catchUp() {
+    return (this.#loading ??= this.#load()
+      .catch((error) => this.#connection.reachable && toast(error.message))
+      .finally(() => (this.#loading = null)));
+  }
+
+  // Changes that come while a list is on its way cost one more list, however many they are.
+  async #load() {
+    while (this.#outdated && this.#connection.reachable) {
+      this.#outdated = false;
+      const symbols = [];
+      for (let page = { next: 0 }; page.next !== null;) {
+        page = await this.request("thumbnails", { start: page.next });
+        symbols.push(...page.symbols);
+        // The first page fills an empty screen at once; later lists replace the old one whole.
+        if (page.next === null || !this.symbols.length) {
+          this.symbols = [...symbols];
+          this.#show();
+        }
+      }
+    }
+  }
+
+  #show() {
     const samples = SAMPLES.map((label) => this.find(label)).filter((symbol) => symbol?.enabled);
     byId("samples").replaceChildren(...samples.map((symbol) => thumbnail(symbol.thumbnail)));
-    if (document.body.dataset.view !== "library") return;
+    if (!isOpen() || !this.symbols.length) return;
 
     const wanted = byId("search").value.trim().toLowerCase();
     const found = this.symbols.filter(({ label }) => label.toLowerCase().includes(wanted));
@@ -65,8 +84,16 @@ export class Library {
     const nothing = wanted ? "No match." : "Nothing yet. Draw a symbol three times, and it is recognised from then on.";
     byId("library-count").textContent = `Listening for ${plural(enabled.length, "symbol")}`;
     byId("shelves").replaceChildren(
-      this.#shelf("Taught", found.filter((symbol) => !symbol.builtin), nothing),
-      this.#shelf("Built in", found.filter((symbol) => symbol.builtin), "No match."),
+      this.#shelf(
+        "Taught",
+        found.filter((symbol) => !symbol.builtin),
+        nothing,
+      ),
+      this.#shelf(
+        "Built in",
+        found.filter((symbol) => symbol.builtin),
+        "No match.",
+      ),
     );
   }
 
@@ -80,13 +107,15 @@ export class Library {
         element("small", {}, summary(symbol)),
       ),
     );
-    const content = cards.length ? element("div", { className: "cards" }, ...cards) : element("p", { className: "empty" }, nothing);
+    const content = cards.length
+      ? element("div", { className: "cards" }, ...cards)
+      : element("p", { className: "empty" }, nothing);
     return element("section", {}, element("h2", {}, title), content);
   }
 }
 
 function summary({ builtin, enabled, examples, rotation }) {
   if (!enabled) return "Switched off";
-  const count = !builtin ? plural(examples, "example") : examples ? `+ ${plural(examples, "example")}` : "Built in";
-  return rotation === "any" ? `${count} · any angle` : count;
+  if (!examples) return rotation === "any" ? "Any angle" : "Upright";
+  return `${builtin ? "+ " : ""}${plural(examples, "example")}${rotation === "any" ? ", any angle" : ""}`;
 }

@@ -32,7 +32,7 @@ function showView() {
   for (const tab of document.querySelectorAll("nav a")) tab.setAttribute("aria-current", tab.hash === `#${view}`);
   byId("locked-title").textContent = connection.credentials.token ? "This link isn't valid" : "Pair this device";
   if (view === "locked") for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  library.show();
+  if (view === "library") library.open();
 }
 
 connection.on("welcome", (welcome) => {
@@ -50,7 +50,7 @@ connection.on("state", (state) => {
   byId("status-text").textContent = status;
   Object.assign(byId("offline"), { textContent: notice, hidden: !notice });
   showView();
-  if (connection.reachable && session.role === "owner") library.refresh();
+  if (connection.reachable && session.role === "owner") library.changed();
 });
 
 setUpDrawing(connection, (result, ink) => session.role === "owner" && addToHistory(library, result, ink));
@@ -58,10 +58,17 @@ setUpDrawing(connection, (result, ink) => session.role === "owner" && addToHisto
 addEventListener("hashchange", () => (credentialsIn(location.hash) ? location.reload() : showView()));
 byId("status").onclick = () => session && openNaming(connection, session.tablet);
 byId("pair").onclick = () => openPairing(connection);
+// An iPhone has no full screen for pages, and a browser may refuse it: the view works without.
+byId("enter-kiosk").onclick = () => document.documentElement.requestFullscreen?.().catch(() => {});
+byId("leave-kiosk").onclick = () => document.fullscreenElement && document.exitFullscreen();
 byId("unlock").onsubmit = (event) => {
   event.preventDefault();
   const pasted = byId("link").value.trim();
-  history.replaceState(null, "", credentialsIn(pasted) ? `#${pasted.split("#").at(-1)}` : `#token=${encodeURIComponent(pasted)}`);
+  history.replaceState(
+    null,
+    "",
+    credentialsIn(pasted) ? `#${pasted.split("#").at(-1)}` : `#token=${encodeURIComponent(pasted)}`,
+  );
   location.reload();
 };
 for (const control of document.querySelectorAll("[data-icon]")) control.prepend(icon(control.dataset.icon));

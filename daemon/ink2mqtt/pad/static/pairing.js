@@ -9,7 +9,11 @@ export function openNaming(connection, tablet) {
       connection.reopenAs(checked.tablet);
       dialog.close();
     });
-  const help = element("p", {}, "The name is part of the topics. Give each device its own, and automations can tell them apart.");
+  const help = element(
+    "p",
+    {},
+    "The name is part of the topics. Give each device its own, and automations can tell them apart.",
+  );
   const form = textForm({ value: tablet, "aria-label": "Tablet", autofocus: true }, "Save", rename);
   const { dialog, attempt } = openDialog("naming", "This tablet's name", help, form);
 }
@@ -22,7 +26,11 @@ export function openPairing(connection) {
     const { link, modules } = await connection.request("invitation");
     if (!link) {
       body.append(
-        element("p", {}, "The pad listens on this computer only. To reach it from a phone on the same network, start it with"),
+        element(
+          "p",
+          {},
+          "The pad listens on this computer only. To reach it from a phone on the same network, start it with",
+        ),
         element("pre", {}, code("ink2mqtt run --pad-host 0.0.0.0")),
         element("p", {}, "or, from a checkout, ", code('make run ARGS="--pad-host 0.0.0.0"')),
       );
@@ -30,8 +38,17 @@ export function openPairing(connection) {
     }
     body.append(
       qrCode(modules),
-      element("p", {}, "Scan it with a phone on the same network. Whoever has this link can draw and change the library."),
-      element("input", { value: link, readOnly: true, "aria-label": "Link", onfocus: (event) => event.target.select() }),
+      element(
+        "p",
+        {},
+        "Scan it with a phone on the same network. Whoever has this link can draw and change the library.",
+      ),
+      element("input", {
+        value: link,
+        readOnly: true,
+        "aria-label": "Link",
+        onfocus: (event) => event.target.select(),
+      }),
       element("p", {}, "For a wall panel that can only draw: ", code("ink2mqtt pair --kiosk NAME")),
     );
   });

@@ -23,8 +23,7 @@ export function followPointer(element, handler) {
   const round = (value, steps) => Math.round(value * steps) / steps;
   const isTouch = (event) => event.pointerType === "touch";
   const isPalm = (event) =>
-    isTouch(event) &&
-    (Math.max(event.width, event.height) > PALM_PX || event.timeStamp - lastPenAt < PEN_IN_USE_MS);
+    isTouch(event) && (Math.max(event.width, event.height) > PALM_PX || event.timeStamp - lastPenAt < PEN_IN_USE_MS);
 
   function pointsOf(event) {
     const box = element.getBoundingClientRect();

@@ -9,17 +9,22 @@ export const PAUSE_MS = 1600;
 const BATCH_MS = 14;
 // A pen that rests says so, well within the three seconds after which the daemon gives its stroke up.
 const STILL_DOWN_MS = 500;
+// Between strokes the page says that it is still there, so that the daemon can tell a pause from a stalled network.
+const PULSE_MS = 200;
 
 export class Sender {
   #connection;
+  #isWaiting;
   #burst = 0;
   #lostBurst = -1;
   #lastAt = -Infinity;
   #points = [];
   #timer = null;
 
-  constructor(connection) {
+  // `isWaiting` tells whether any ink is still without a result.
+  constructor(connection, isWaiting) {
     this.#connection = connection;
+    this.#isWaiting = isWaiting;
     connection.on("state", () => this.lose());
   }
 
@@ -46,11 +51,19 @@ export class Sender {
   up(points) {
     this.#points = this.#points.concat(points);
     this.#send("up");
+    this.#pulse();
   }
 
   cancel() {
     this.#points = [];
     this.#send("cancel");
+  }
+
+  #pulse() {
+    if (this.lost) return;
+    const waiting = this.#isWaiting();
+    this.#connection.send({ type: "pulse", burst: this.#burst, waiting });
+    if (waiting) this.#timer = setTimeout(() => this.#pulse(), PULSE_MS);
   }
 
   #moveAfter(ms) {

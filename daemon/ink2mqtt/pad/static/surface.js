@@ -142,25 +142,29 @@ export class Surface {
   }
 }
 
+// Segments lie under the ink as pale bands, with a ring at each end.
 function paintInk(context, colour, { strokes, tone, segments, opacity }) {
-  context.globalAlpha = opacity;
-  context.fillStyle = colour(tone);
-  for (const stroke of strokes) context.fill(stroke.outline);
-
-  const lines = new Path2D();
-  const corners = new Path2D();
+  const bands = new Path2D();
+  const rings = new Path2D();
   for (const [x0, y0, x1, y1] of segments) {
-    lines.moveTo(x0, y0);
-    lines.lineTo(x1, y1);
-    for (const [x, y] of [[x0, y0], [x1, y1]]) {
-      corners.moveTo(x + 4, y);
-      corners.arc(x, y, 4, 0, 2 * Math.PI);
+    bands.moveTo(x0, y0);
+    bands.lineTo(x1, y1);
+    for (const [x, y] of [
+      [x0, y0],
+      [x1, y1],
+    ]) {
+      rings.moveTo(x + 4.5, y);
+      rings.arc(x, y, 4.5, 0, 2 * Math.PI);
     }
   }
-  context.strokeStyle = colour("accent");
-  context.fillStyle = colour("card");
-  context.lineWidth = 1.5;
-  context.stroke(lines);
-  context.fill(corners);
-  context.stroke(corners);
+  const strokeStyle = colour(tone === "text" ? "accent" : tone);
+  Object.assign(context, { globalAlpha: 0.15 * opacity, strokeStyle, lineWidth: 18, lineCap: "round" });
+  context.stroke(bands);
+
+  Object.assign(context, { globalAlpha: opacity, fillStyle: colour(tone) });
+  for (const stroke of strokes) context.fill(stroke.outline);
+
+  Object.assign(context, { fillStyle: colour("card"), lineWidth: 2 });
+  context.fill(rings);
+  context.stroke(rings);
 }

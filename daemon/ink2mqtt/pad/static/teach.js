@@ -70,10 +70,16 @@ export function openTeacher(library, label = "") {
   }
 
   function slot(index) {
-    if (!drawings[index]) return element("span", { className: index === drawings.length ? "slot current" : "slot" }, `${index + 1}`);
+    if (!drawings[index])
+      return element("span", { className: index === drawings.length ? "slot current" : "slot" }, `${index + 1}`);
     const discard = () => (drawings.splice(index, 1), update());
     const title = `Discard drawing ${index + 1}`;
-    return element("button", { type: "button", className: "slot", title, onclick: discard }, thumbnail(drawings[index]), icon("close"));
+    return element(
+      "button",
+      { type: "button", className: "slot", title, onclick: discard },
+      thumbnail(drawings[index]),
+      icon("close"),
+    );
   }
 
   async function onsubmit(event) {
@@ -95,7 +101,12 @@ export function openTeacher(library, label = "") {
         element("div", { className: "examples" }, ...drawings.map((strokes) => element("div", {}, thumbnail(strokes)))),
         element("h3", {}, element("bdi", {}, taught.label)),
         confusionNote(library, taught.confused_with),
-        element("footer", {}, button("Done", () => dialog.close()), button("Try it", tryIt, "primary")),
+        element(
+          "footer",
+          {},
+          button("Done", () => dialog.close()),
+          button("Try it", tryIt, "primary"),
+        ),
       ),
     );
   }

@@ -19,7 +19,11 @@ export function thumbnail(strokes) {
   const place = ([x, y]) =>
     `${(50 + (x - (left + right) / 2) * scale).toFixed(1)} ${(50 + (y - (top + bottom) / 2) * scale).toFixed(1)}`;
   // The closing "h0" makes a stroke of one point a dot.
-  const svg = picture("thumbnail", "0 0 100 100", strokes.map((stroke) => `M${stroke.map(place).join(" ")}h0`).join(""));
+  const svg = picture(
+    "thumbnail",
+    "0 0 100 100",
+    strokes.map((stroke) => `M${stroke.map(place).join(" ")}h0`).join(""),
+  );
   // A spot where the pen starts: nothing else tells a swipe to the left from one to the right.
   if (strokes.length) {
     const start = svg.appendChild(svg.firstChild.cloneNode());
