@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, SecretStr, model_validator
 
 from ink2mqtt.errors import SetupError, UserError
-from ink2mqtt.topics import check_label, check_level, check_tablet
+from ink2mqtt.topics import check_label, check_level, check_tablet, split_share
 from ink2mqtt.validation import validator
 
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
@@ -23,10 +23,10 @@ def _check_topic(topic: str) -> str:
 
 
 def _check_pen_filter(topic_filter: str) -> str:
-    levels = topic_filter.split("/")
+    levels = split_share(topic_filter)[1].split("/")
     if len(levels) < 3 or levels[-1] != "pen":
         raise UserError("a filter must end in TABLET/pen or +/pen, as ink/kitchen/pen does")
-    for level in levels[levels[0] in ("$share", "$queue") :]:
+    for level in levels:
         if level != "+":
             check_level(level, "each level of a filter")
     return topic_filter

@@ -75,6 +75,13 @@ def matches(topic_filter: str, topic: str) -> bool:
     return len(wanted) == len(levels) and all(want in ("+", level) for want, level in zip(wanted, levels, strict=True))
 
 
+def split_share(topic_filter: str) -> tuple[str, str]:
+    """A shared subscription's prefix, which is empty for any other, and the filter itself."""
+    levels = topic_filter.split("/")
+    prefix = {"$share": 2, "$queue": 1}.get(levels[0], 0)
+    return "/".join(levels[:prefix]), "/".join(levels[prefix:])
+
+
 def check_level(name: object, what: str) -> str:
     """Return a name that can be one level of a topic."""
     if not isinstance(name, str) or not 0 < len(name) <= MAX_TABLET_LENGTH:

@@ -60,7 +60,7 @@ class Core:
         self._link.on_trouble.connect(self.on_trouble)
         self._link.on_lost.connect(self._outbox.close)
         presence.on_trouble.connect(self.on_trouble)
-        presence.on_displaced.connect(self.stop)
+        presence.claims.on_displaced.connect(self.stop)
         presence.on_serving.connect(lambda: self._outbox.open(self._link.connection))
         for topic_filter in settings.pen_filters:
             # At QoS 0 nothing waits at the broker for our acknowledgement, and a tablet's messages keep their order.

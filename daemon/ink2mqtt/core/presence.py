@@ -1,21 +1,16 @@
-"""Decides when the daemon is `online`: subscribed, hearing, alone under its name, and with its library loaded.
+"""Decides when the daemon is `online`: subscribed, hearing, unopposed (`claims`), and with its library loaded.
 
-Hearing: Mosquitto grants any subscription and then withholds what its ACL forbids, so the daemon sends a probe to
-each of its pen filters and waits for it. Alone: each daemon announces a claim to its name. Of two that hear each
-other, the one that has served already, or else the one that started first, answers; the other stops.
+Mosquitto grants any subscription and then withholds what its ACL forbids, so the daemon sends a probe to
+each of its pen filters and waits for it.
 """
 
 import asyncio
-import contextlib
 import logging
-import secrets
-import socket
-import time
 
 from ink2mqtt import wire
+from ink2mqtt.core.claims import Claims
 from ink2mqtt.core.link import RETRY_S, Link
 from ink2mqtt.core.router import Router
-from ink2mqtt.errors import SetupError, UserError, quote
 from ink2mqtt.mqtt import Connection
 from ink2mqtt.settings import Settings
 from ink2mqtt.signals import Signal
@@ -41,21 +36,19 @@ class Presence:
         self.on_online: Signal[[]] = Signal()
         self.on_offline: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
-        self.on_displaced: Signal[[SetupError]] = Signal()
+        self.claims = Claims(settings, router, link)
         self.needed: list[str] = []
         """The subscriptions without which the daemon is no use."""
         topics, worker = Topics(settings.base_topic), settings.cluster.worker
         self._settings, self._link, self._loaded = settings, link, loaded
-        self._state_topic, self._claim_topic = topics.own("state", worker), topics.own("claim", worker)
+        self._state_topic = topics.own("state", worker)
         self._offline, self._online = (wire.encode({"state": each}, settings.output) for each in ("offline", "online"))
-        self._rank = (1, time.time(), secrets.token_hex(8))
         self.unheard: set[str] = set()
         self._all_heard = asyncio.Event()
-        self._leaving = False
         # A share or a broker's own mapping may send a probe to another worker. Such brokers refuse outright.
         direct = (each for each in settings.pen_filters if matches(topics.pen("+"), each))
         self._probed = list(direct) if settings.broker.verify_subscriptions else []
-        router.subscribe(self._claim_topic, self._hear_claim)
+        self.claims.on_displaced.connect(lambda error: self._lose())
         router.subscribe(self._state_topic, self._hear_state)
         link.on_lost.connect(self._lose)
 
@@ -70,16 +63,16 @@ class Presence:
 
     async def session(self, connection: Connection) -> None:
         await self._link.update_subscriptions(connection)
-        self._claim()
+        self.claims.announce()
         await asyncio.gather(asyncio.sleep(self.settle_s), self._loaded.wait())
         await connection.sync()
-        if self._leaving:
+        if not self.claims.standing:
             return
-        self._rank = (0, *self._rank[1:])
+        self.claims.begin_serving()
         self.serving.set()
         self.on_serving()
         complaint, probed = None, self._probed
-        while not self._leaving:
+        while self.claims.standing:
             trouble = await self._find_trouble(connection, probed)
             if trouble is None:
                 self._go_online(connection)
@@ -102,7 +95,7 @@ class Presence:
 
     async def leave(self) -> None:
         """A daemon that never served says nothing: the state may be another's."""
-        self._leaving = True
+        self.claims.standing = False
         self._go_offline()
         if self.serving.is_set():
             await self._link.publish(self._state_topic, self._offline, retain=True)
@@ -124,7 +117,7 @@ class Presence:
         )
 
     def _go_online(self, connection: Connection) -> None:
-        if not self.online and not self._leaving:
+        if not self.online and self.claims.standing:
             self.online = True
             self.on_ready()
             connection.send(self._state_topic, self._online, qos=1, retain=True)
@@ -143,24 +136,3 @@ class Presence:
         # The will of an earlier connection comes when the broker notices that it is dead, which may be now.
         if self.online and not retained and payload != self._online:
             self._link.send(topic, self._online, qos=1, retain=True)
-
-    def _claim(self) -> None:
-        claim = {"rank": self._rank, "host": socket.gethostname()}
-        self._link.send(self._claim_topic, wire.encode(claim), qos=1)
-
-    def _hear_claim(self, topic: str, payload: bytes, retained: bool) -> None:
-        with contextlib.suppress(UserError, KeyError, TypeError, ValueError):
-            claim = wire.decode(payload)
-            served, started, instance = claim["rank"]
-            if retained or self._leaving or instance == self._rank[2]:
-                return
-            worker, host = self._settings.cluster.worker, quote(claim["host"])
-            who = f"the worker {quote(worker)}" if worker else f"the base topic {quote(self._settings.base_topic)}"
-            if (served, started, instance) > self._rank:
-                log.warning("a second daemon for %s was started on %s, and is told to stop", who, host)
-                self._claim()
-                return
-            self._leaving = True
-            self._lose()
-            advice = "Stop that one first, or give this one another base_topic or cluster.worker"
-            self.on_displaced(SetupError(f"another ink2mqtt, on {host}, is already running for {who}. {advice}"))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ink2mqtt.mqtt import OnMessage
 from ink2mqtt.signals import Signal
-from ink2mqtt.topics import matches
+from ink2mqtt.topics import matches, split_share
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Router:
     def _route(self, topic: str) -> tuple[OnMessage, ...]:
         if topic in self._passing:
             return (self._passing[topic],)
-        found = (callbacks for each, callbacks in self._callbacks.items() if matches(_unshared(each), topic))
+        found = (callbacks for each, callbacks in self._callbacks.items() if matches(split_share(each)[1], topic))
         route = tuple(dict.fromkeys(callback for callbacks in found for callback in callbacks))
         if len(self._routes) >= MAX_ROUTES:
             self._routes.clear()
@@ -75,9 +75,3 @@ class Router:
     def _changed(self) -> None:
         self._routes.clear()
         self.on_changed()
-
-
-def _unshared(topic_filter: str) -> str:
-    if topic_filter.startswith("$share/"):
-        return topic_filter.split("/", 2)[-1]
-    return topic_filter.removeprefix("$queue/")

@@ -61,8 +61,7 @@ class Tablet:
         self._timer_ms = math.inf
 
     def take(self, payload: bytes, now: float) -> None:
-        stream, group = self.stream, self._group
-        deadline = stream.deadline
+        group, deadline = self._group, self.stream.deadline
         # A wait ends only by `_tick`, once the broker is known to hold nothing back. This message was held back.
         if deadline is not None and now >= deadline:
             now = max(self.last_ms, deadline - 1)
@@ -76,6 +75,7 @@ class Tablet:
                 return
             if not self.active:
                 self.wake()
+            stream = self.stream
             if kind == "move":
                 events = stream.move(points, now)
             elif kind == "down":
@@ -101,7 +101,7 @@ class Tablet:
                 self.announced = True
                 if not self.name.startswith(TRIAL_PREFIX):
                     group.on_seen(self.name)
-        deadline = stream.deadline
+        deadline = self.stream.deadline
         if events or deadline is None or deadline < self._timer_ms:
             self.settle(events, now)
 
@@ -140,7 +140,9 @@ class Tablet:
             self._set_timer(deadline)
 
     def _new_stream(self) -> InkStream:
-        return InkStream(self._group.library.symbols_for(self.name), self._params())
+        stream = InkStream(self._group.library.symbols_for(self.name), self._params())
+        stream.whole = self.name in self._group.announcer.captures
+        return stream
 
     def _params(self) -> StreamParams:
         settings = self._group.library.settings
@@ -193,7 +195,11 @@ class Tablet:
                 self._group.counters.duplicates += 1
                 return False
             self._next_seq, self._excused_seq = seq + 1, None
-            self._boot = self._boot if event.boot is None else event.boot
+        if event.boot not in (None, self._boot):
+            self._boot = event.boot
+            # Whatever has started up under this name may have another surface, and another writer.
+            if self.stream.idle:
+                self.stream = self._new_stream()
         self._group.counters.gaps += verdict == "gap"
         # Just after connecting, only a seq can show that nothing came before this.
         counted = seq is not None and (seq == expected or seq <= 1) and self._group.library.loaded.is_set()

@@ -18,6 +18,11 @@ log = logging.getLogger(__name__)
 
 # A real tablet needs a thousandth of the daemon's time.
 TIME_SHARE = 0.2
+# The work on a large message or drawing comes in one piece, which makes the others wait, so it is kept rare: a large
+# message gets a tenth of the share, and a large drawing grows by 5,000 points a second, five times the fastest pen.
+LARGE_BYTES = 16 * 1024
+LARGE_POINTS = 2000
+LARGE_POINT_MS = 0.2
 # Unused allowance is saved up for this long: 10 ms of work, or 100 messages.
 BURST_MS = 50
 # Timers are no finer than this, in effect.
@@ -55,12 +60,17 @@ class Throttle:
         tablet.backlog.clear()
 
     def _feed(self, tablet: Tablet, payload: bytes, arrived: float, now: float) -> None:
+        points = tablet.points
         try:
             tablet.take(payload, arrived)
         except Exception:
             log.exception("the ink of %r could not be handled", tablet.name)
             tablet.start_over(now)
         cost = (clock.seconds() * 1000 - now) / TIME_SHARE
+        if LARGE_BYTES < len(payload) <= MAX_PEN_BYTES:
+            cost = min(cost * 10, MAX_BACKLOG_MS / 2)
+        if tablet.points > LARGE_POINTS:
+            cost = max(cost, (tablet.points - max(points, LARGE_POINTS)) * LARGE_POINT_MS)
         # Every message passes here, and max() is a call.
         ready = tablet.ready_ms if tablet.ready_ms > now - BURST_MS else now - BURST_MS
         tablet.ready_ms = ready + (cost if cost > self._least_gap_ms else self._least_gap_ms)

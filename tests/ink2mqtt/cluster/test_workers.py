@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from ink2mqtt.cluster import BATCH, worker
-from ink2mqtt.errors import SetupError
 from support.brokers import Nats
 from support.client import listen
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
@@ -70,17 +69,27 @@ async def test_the_library_is_published_again_to_a_broker_that_lost_it(mosquitto
     assert "house" in (await serve(cluster=UPSTAIRS)).library.labels()
 
 
-async def test_a_second_worker_of_the_same_name_stops(serve):
+@pytest.mark.parametrize(
+    ("cluster", "clash"),
+    [
+        ({"worker": "upstairs", "filters": ["ink/attic/pen"]}, "the worker 'upstairs'"),
+        ({"worker": "other", "filters": ["ink/+/pen"]}, "the tablets of 'ink/bedroom/pen'"),
+    ],
+)
+async def test_a_worker_stops_if_its_name_or_its_tablets_are_taken(serve, cluster, clash):
     await serve(cluster=NO_TABLETS)
-    first, second = await serve(cluster=UPSTAIRS), await serve(cluster=UPSTAIRS, wait=False)
-    assert isinstance(await second.stopped, SetupError)
+    first, second = await serve(cluster=UPSTAIRS), await serve(cluster=cluster, wait=False)
+    assert f"already running for {clash}" in str(await second.stopped)
     assert first.online
 
 
 async def test_a_share_is_used_when_the_user_vouches_for_the_broker(serve, client):
-    await serve(cluster={"filters": ["$share/all/ink/+/pen"], "sticky_shares": True})
-    await client.draw("desk", shape("star"))
-    assert (await client.next("ink/desk/symbol"))["label"] == "star"
+    shared = {"filters": ["$share/all/ink/+/pen"], "sticky_shares": True}
+    cores = [await serve(cluster=shared), await serve(cluster={**shared, "worker": "w"})]
+    for tablet in "ab":
+        client.send(f"ink/{tablet}/pen", {"type": "up", "points": shape("star")[0]})
+        assert (await client.next(f"ink/{tablet}/symbol"))["label"] == "star"
+    assert [core.counters.symbols for core in cores] == [1, 1]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import msgpack
 import psutil
 
 from ink2mqtt import wire
-from ink2mqtt.core import tablets
+from ink2mqtt.core import tablets, throttle
 from ink2mqtt.mqtt import publish_packet
 from inkmatch import MAX_POINTS, MAX_STROKES
 from support.ink import shape
@@ -46,7 +46,16 @@ async def test_what_is_left_of_a_shed_drawing_is_rejected_even_on_commit(serve, 
     assert (await client.next("ink/desk/rejected"))["reason"] == "incomplete"
 
 
-async def test_too_many_points_or_strokes_are_rejected(serve, client):
+async def test_a_huge_drawing_waits_for_itself_and_is_still_recognised(serve, client):
+    core = await serve()
+    send_all(client, "huge", [{"type": "up", "points": shape("star", scale=50)[0]}, {"type": "commit"}])
+    await client.draw("desk", shape("heart"))
+    await until(lambda: core.counters.symbols == 2)
+    assert (await client.next("ink/desk/symbol"))["time"] < (await client.next("ink/huge/symbol"))["time"]
+
+
+async def test_too_many_points_or_strokes_are_rejected(serve, client, monkeypatch):
+    monkeypatch.setattr(throttle, "LARGE_POINT_MS", 0)
     await serve(recognition={"wait_ms": 60_000})
     line = [{"type": "move", "points": [[x + n, 0] for n in range(1000)]} for x in range(0, MAX_POINTS + 1000, 1000)]
     send_all(client, "long", [*line, {"type": "commit"}])
@@ -61,6 +70,7 @@ async def test_pending_ink_is_bounded_over_all_tablets(serve, client, monkeypatc
     client.send("ink/large/pen", {"type": "down", "points": [[x, 0] for x in range(1100)]})
     assert (await client.next("ink/large/rejected"))["reason"] == "incomplete"
     assert core.tablets.points == 0
+    client.send("ink/large/pen", {"type": "cancel"})
 
 
 async def test_a_tablet_past_the_limit_is_turned_away_and_its_remainder_rejected(serve, client):

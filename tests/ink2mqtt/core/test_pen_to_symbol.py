@@ -102,10 +102,11 @@ async def test_a_duplicate_is_ignored_and_a_gap_spoils_the_drawing(serve, client
     assert (core.counters.duplicates, core.counters.gaps) == (1, 1)
 
 
-async def test_a_tablet_that_restarts_its_count_is_heard(serve, client):
+async def test_a_tablet_that_restarts_its_count_is_heard_afresh(serve, client):
     await serve()
-    for boot in ("first", "second"):
-        client.send(PEN, {"type": "down", "points": shape("star")[0], "seq": 40, "boot": boot})
+    for zoom, down in [(100, {"boot": 1, "size": [3e4, 3e4]}), (1, {"boot": 2})]:
+        points = [[x * zoom, y * zoom, t] for x, y, t in shape("star")[0]]
+        client.send(PEN, {"type": "down", "points": points, "seq": 40, **down})
         client.send(PEN, {"type": "commit", "seq": 41})
         assert (await client.next("ink/desk/symbol"))["label"] == "star"
 

@@ -1,0 +1,72 @@
+"""Finds a daemon that was started by mistake, which would double every trigger.
+
+On connecting, each daemon announces its name and its pen filters. Two clash if they have the same name or would both
+get some tablet's ink. The one that has served already, or else the one that started first, answers; the other stops.
+"""
+
+import contextlib
+import logging
+import secrets
+import socket
+import time
+
+from ink2mqtt import wire
+from ink2mqtt.core.link import Link
+from ink2mqtt.core.router import Router
+from ink2mqtt.errors import SetupError, UserError, quote
+from ink2mqtt.settings import Settings
+from ink2mqtt.signals import Signal
+from ink2mqtt.topics import Topics, split_share
+
+log = logging.getLogger(__name__)
+
+
+class Claims:
+    def __init__(self, settings: Settings, router: Router, link: Link) -> None:
+        self.on_displaced: Signal[[SetupError]] = Signal()
+        self.standing = True
+        self._settings, self._link = settings, link
+        self._topic = Topics(settings.base_topic).own("claim")
+        # The lowest wins. Both sides compare the same two ranks, so their clocks need not agree.
+        self._rank = (1, time.time(), secrets.token_hex(8))
+        router.subscribe(self._topic, self._hear)
+
+    def announce(self) -> None:
+        claim = {"worker": self._settings.cluster.worker, "filters": self._settings.pen_filters}
+        self._link.send(self._topic, wire.encode({**claim, "rank": self._rank, "host": socket.gethostname()}), qos=1)
+
+    def begin_serving(self) -> None:
+        self._rank = (0, *self._rank[1:])
+
+    def _hear(self, topic: str, payload: bytes, retained: bool) -> None:
+        with contextlib.suppress(UserError, KeyError, TypeError, ValueError, AttributeError):
+            claim = wire.decode(payload)
+            _, _, instance = rank = tuple(claim["rank"])
+            clash = self._clash(claim["worker"], claim["filters"])
+            if retained or not self.standing or instance == self._rank[2] or not clash:
+                return
+            if rank > self._rank:
+                log.warning(
+                    "a second daemon was started on %s for %s, and is told to stop", quote(claim["host"]), clash
+                )
+                self.announce()
+                return
+            self.standing = False
+            advice = "Stop that one first, or give each its own base_topic, or its own [cluster] worker and filters"
+            self.on_displaced(
+                SetupError(f"another ink2mqtt, on {quote(claim['host'])}, is already running for {clash}. {advice}")
+            )
+
+    def _clash(self, worker: str | None, filters: list[str]) -> str | None:
+        if worker == self._settings.cluster.worker:
+            return f"the worker {quote(worker)}" if worker else f"the base topic {quote(self._settings.base_topic)}"
+        both = (theirs for theirs in filters for ours in self._settings.pen_filters if _overlap(theirs, ours))
+        return next((f"the tablets of {quote(each)}" for each in both), None)
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether a message can go to both filters. Within one shared subscription it goes to only one."""
+    share, levels = split_share(one)[0], [split_share(each)[1].split("/") for each in (one, other)]
+    if (share and one == other) or len(levels[0]) != len(levels[1]):
+        return False
+    return all(a == b or "+" in (a, b) for a, b in zip(*levels, strict=True))
