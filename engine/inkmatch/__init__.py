@@ -4,7 +4,7 @@ from inkmatch.builtin import BUILTIN
 from inkmatch.errors import InkError
 from inkmatch.ink import MAX_POINTS, MAX_STROKES, Points, Strokes, as_strokes
 from inkmatch.options import Direction, Rotation, SymbolOptions
-from inkmatch.recognizer import Recognizer, SymbolSet
+from inkmatch.recognizer import Recognizer, SymbolSet, check_example
 from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
 from inkmatch.segments import Segment, SegmentParams
 from inkmatch.sequence import SequenceCheck
@@ -34,4 +34,5 @@ __all__ = [
     "SymbolOptions",
     "SymbolSet",
     "as_strokes",
+    "check_example",
 ]

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkmatch.direction import SAME_WAY, flow
 from inkmatch.ink import Floats, Ink, Size
 from inkmatch.library import Entry
 from inkmatch.methods.base import Match, Method
+from inkmatch.pace import TaughtPace, taught_pace
 from inkmatch.results import Candidate, Reason, Result
 from inkmatch.taps import too_little
 
@@ -23,6 +25,16 @@ SAME_SHAPE = 2.0
 WRONG_WAY = -3.0
 # Rivals further behind than this can't be the same shape as the best.
 RIVAL_RANGE = 6.0
+# Among more symbols than this, almost any ink is the beginning of one, and it isn't worth finding out.
+MOST_FORESEEN = 200
+# A finished symbol looks much like itself less one stroke, so that counts for this much less.
+OWN_BEGINNING = 3.0
+# Unknown ink is as likely to go on as not.
+UNDECIDED = 0.5
+NO_LIKENESS = -8.0
+TRUST = 0.6
+LONGER = 1.5
+BIAS = 0.0
 
 
 class Verdict(NamedTuple):
@@ -30,8 +42,7 @@ class Verdict(NamedTuple):
 
     result: Result
     evidence: float
-    beginning: float | None
-    """The evidence that the ink is the start of some symbol, where the method can tell."""
+    description: Any = None
 
 
 def score_of(evidence: float) -> float:
@@ -39,31 +50,32 @@ def score_of(evidence: float) -> float:
 
 
 def rejected(ink: Ink, reason: Reason) -> Verdict:
-    return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf, None)
+    return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf)
 
 
 class Judge:
     """A snapshot: a recogniser makes another after every change."""
 
     def __init__(self, method: type[Method], entries: Mapping[str, Entry], strictness: float) -> None:
+        self._method = method
         self._labels = list(entries)
         self._entries = list(entries.values())
         self._strictness = strictness
-        descriptions = [[example.description for example in entry.examples.values()] for entry in self._entries]
-        self._match = method(descriptions).match if entries else None
+        self._match = method([entry.gathered for entry in self._entries]).match if entries else None
         self._directed: dict[int, bool] = {}
 
     @cached_property
-    def pauses(self) -> list[float]:
-        """Between the strokes of the examples, in ms."""
-        return [pause for entry in self._entries for example in entry.examples.values() for pause in example.pauses]
+    def taught_pace(self) -> TaughtPace:
+        examples = (example for entry in self._entries for example in entry.examples.values())
+        return taught_pace([pause for example in examples for pause in example.log_pauses])
 
     def judge(self, ink: Ink, size: Size | None) -> Verdict:
         if too_little(ink, size):
             return rejected(ink, "too_little_ink")
         if self._match is None:
             return rejected(ink, "unknown")
-        match = self._match(ink)
+        description = self._method.describe(ink, False)
+        match = self._match(description)
         ranking = self._rank(ink, match)
         candidates = [Candidate(self._labels[index], score_of(evidence)) for evidence, index in ranking]
         evidence, best = ranking[0]
@@ -76,7 +88,27 @@ class Judge:
             reason = "ambiguous"
         label, score = candidates[0]
         result = Result(None if reason else label, score, reason, candidates, self._angle(ink, match, best), ink)
-        return Verdict(result, evidence, None if match.beginning is None else float(match.beginning.max()))
+        return Verdict(result, evidence, description)
+
+    def chance_of_more(self, verdict: Verdict) -> float:
+        """That the ink is only the beginning of a symbol."""
+        label = verdict.result.label
+        if label is None or len(self._entries) > MOST_FORESEEN:
+            return UNDECIDED
+        index = self._labels.index(label)
+        beginning = NO_LIKENESS
+        if self._beginnings is not None:
+            method, owners = self._beginnings
+            likeness = method.match(verdict.description).evidence - OWN_BEGINNING * (owners == index)
+            beginning = max(beginning, float(likeness.max()))
+        counts, drawn = self._entries[index].stroke_counts, verdict.result.stroke_count
+        longer = sum(examples for strokes, examples in counts.items() if strokes > drawn) / counts.total()
+        return score_of(TRUST * (beginning - verdict.evidence) + LONGER * longer + BIAS)
+
+    @cached_property
+    def _beginnings(self) -> tuple[Method, NDArray[np.intp]] | None:
+        owned = [(part, index) for index, entry in enumerate(self._entries) for part in entry.beginnings()]
+        return (self._method([part for part, _ in owned]), np.array([index for _, index in owned])) if owned else None
 
     def _rank(self, ink: Ink, match: Match) -> list[tuple[float, int]]:
         order = (-match.evidence).argsort(kind="stable")[:MOST_CANDIDATES]
@@ -114,7 +146,7 @@ class Judge:
         """Whether another symbol is this one's shape, drawn the other way in all its examples."""
         assert self._match is not None
         ink = next(iter(self._entries[index].examples.values())).ink
-        match = self._match(ink)
+        match = self._match(self._method.describe(ink, False))
         return any(
             other != index and self._agreement(ink, match, other) < -SAME_WAY
             for other in np.flatnonzero(match.evidence > SAME_SHAPE).tolist()

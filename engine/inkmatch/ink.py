@@ -96,7 +96,10 @@ class Ink:
         if not degrees:
             return self
         xy = (self.positions * np.exp(1j * np.radians(degrees))).view(np.float64).reshape(-1, 2)
-        return Ink(np.split(xy, self.bounds[1:-1]), self._segmenting)
+        return self.with_strokes(np.split(xy, self.bounds[1:-1]))
+
+    def with_strokes(self, strokes: list[Floats]) -> "Ink":
+        return Ink(strokes, self._segmenting)
 
     def steps(self) -> Positions:
         """The move from each point to the next; zero where the pen was lifted."""

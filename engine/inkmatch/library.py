@@ -1,39 +1,59 @@
 """What a recogniser has been taught."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
+from inkmatch.beginnings import beginnings
 from inkmatch.direction import flow
 from inkmatch.ink import Floats, Ink
+from inkmatch.methods.base import Method
 from inkmatch.options import SymbolOptions
+from inkmatch.pace import log_pauses
+
+# A few examples show how a symbol begins; more would only slow teaching down.
+BEGINNING_EXAMPLES = 3
 
 
-@dataclass
 class Example:
-    ink: Ink
-    description: Any
-    """The method's own."""
+    def __init__(self, ink: Ink, method: type[Method], turning: bool) -> None:
+        self.ink, self._method, self._turning = ink, method, turning
+        self.description = method.describe(ink, turning)
+        strokes = ink.strokes if ink.timed else []
+        self.log_pauses = log_pauses(float(after[0, 2] - before[-1, 2]) for before, after in pairwise(strokes))
 
     @cached_property
     def flow(self) -> Floats:
         return flow(self.ink)
 
     @cached_property
-    def pauses(self) -> list[float]:
-        """Between its strokes, in ms."""
-        strokes = self.ink.strokes if self.ink.timed else []
-        return [float(after[0, 2] - before[-1, 2]) for before, after in pairwise(strokes)]
+    def beginnings(self) -> list[Any]:
+        """Each gathered as a symbol of its own."""
+        return [self._method.gather([self._method.describe(part, self._turning)]) for part in beginnings(self.ink)]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Entry:
-    """One symbol."""
+    """One symbol. A change makes another, so that what is worked out from its examples can be kept."""
 
-    options: SymbolOptions = field(default_factory=SymbolOptions)
-    examples: dict[int, Example] = field(default_factory=dict)
+    method: type[Method]
+    options: SymbolOptions
+    examples: dict[int, Example]
 
     @property
     def turning(self) -> bool:
         return self.options.rotation == "any"
+
+    @cached_property
+    def gathered(self) -> Any:
+        return self.method.gather([example.description for example in self.examples.values()])
+
+    @cached_property
+    def stroke_counts(self) -> Counter[int]:
+        return Counter(len(example.ink.strokes) for example in self.examples.values())
+
+    def beginnings(self) -> list[Any]:
+        examples = islice(self.examples.values(), 1 if self.turning else BEGINNING_EXAMPLES)  # each angle costs as much
+        return [part for example in examples for part in example.beginnings]

@@ -8,8 +8,8 @@ import math
 from collections import deque
 from collections.abc import Iterable
 from statistics import NormalDist
+from typing import NamedTuple
 
-from inkmatch.candidates import Verdict
 
 # An unhurried writer's pause between strokes, until examples or the tablet say otherwise.
 USUAL_PAUSE_MS = 450
@@ -32,8 +32,13 @@ def log_pauses(pauses: Iterable[float | None]) -> list[float]:
     return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= LONGEST_WAIT_MS]
 
 
-def chance_of_more(verdict: Verdict) -> float:
-    return 1.0
+class TaughtPace(NamedTuple):
+    log_pause: float
+    weight: int
+
+
+def taught_pace(logs: list[float]) -> TaughtPace:
+    return TaughtPace(sum(logs) / max(1, len(logs)), min(len(logs), EXAMPLE_WEIGHT))
 
 
 class Pace:
@@ -46,11 +51,9 @@ class Pace:
         """Learn from the pauses inside a symbol."""
         self._recent += log_pauses(pauses)
 
-    def usual(self, taught: list[float]) -> float:
-        logs = log_pauses(taught)
-        weight = min(len(logs), EXAMPLE_WEIGHT)
-        total = math.log(USUAL_PAUSE_MS) + sum(self._recent) + (weight * sum(logs) / len(logs) if logs else 0)
-        return math.exp(total / (1 + len(self._recent) + weight))
+    def usual(self, taught: TaughtPace) -> float:
+        total = math.log(USUAL_PAUSE_MS) + sum(self._recent) + taught.weight * taught.log_pause
+        return math.exp(total / (1 + len(self._recent) + taught.weight))
 
 
 def wait(usual_pause: float, more: float) -> float:

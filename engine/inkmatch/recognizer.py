@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, Self
 
 from inkmatch.builtin import BUILTIN
-from inkmatch.candidates import Judge
+from inkmatch.candidates import MOST_FORESEEN, Judge
 from inkmatch.errors import InkError
 from inkmatch.ink import Ink, Size, Strokes, as_strokes, check_size
 from inkmatch.library import Entry, Example
@@ -93,17 +93,17 @@ class Recognizer(SymbolSet):
     ) -> int:
         """Teach one example, and return its handle for `remove`. An option given here holds for the whole symbol."""
         _check_label(label)
-        ink = Ink([stroke.copy() for stroke in as_strokes(strokes)], self.segmenting)
-        if not ink.extent:
-            raise InkError("a single dot can't be an example: it is too little ink")
-        entry = self._entries.get(label) or Entry()
+        ink = _example_ink(strokes, self.segmenting)
+        entry = self._entries.get(label) or Entry(self._method, SymbolOptions(), {})
         given: dict[str, Any] = {"rotation": rotation, "direction": direction, "strictness": strictness}
         options = replace(entry.options, **{name: value for name, value in given.items() if value is not None})
         self._entries[label] = entry
         self.configure(label, options)
         handle = next(self._handles)
-        entry.examples[handle] = Example(ink, self._method.describe(ink, entry.turning))
+        entry.examples[handle] = Example(ink, self._method, options.rotation == "any")
         self._owners[handle] = label
+        if len(self._entries) <= MOST_FORESEEN:
+            self._entries[label].beginnings()  # now, rather than in some tablet's first pen-up
         return handle
 
     def remove(self, handle: int) -> None:
@@ -111,10 +111,11 @@ class Recognizer(SymbolSet):
         if handle not in self._owners:
             raise InkError(f"there is no example {handle!r}")
         label = self._owners.pop(handle)
-        del self._entries[label].examples[handle]
-        if not self._entries[label].examples:
+        entry = self._entries[label]
+        del entry.examples[handle]
+        self.configure(label, entry.options)
+        if not entry.examples:
             del self._entries[label]
-        self._judges.clear()
 
     def remove_symbol(self, label: str) -> None:
         for handle in list(self._entry(label).examples):
@@ -133,11 +134,11 @@ class Recognizer(SymbolSet):
         return self._entry(label).options
 
     def configure(self, label: str, options: SymbolOptions) -> None:
-        entry = self._entry(label)
-        was_turning, entry.options = entry.turning, options
-        if entry.turning != was_turning:
-            for example in entry.examples.values():
-                example.description = self._method.describe(example.ink, entry.turning)
+        before = self._entry(label)
+        entry = self._entries[label] = replace(before, options=options)
+        if entry.turning != before.turning:
+            for handle, example in entry.examples.items():
+                entry.examples[handle] = Example(example.ink, self._method, entry.turning)
         self._judges.clear()
 
     def confusions(self, label: str, strokes: Strokes) -> list[Candidate]:
@@ -166,6 +167,18 @@ class _View(SymbolSet):
     @property
     def judge(self) -> Judge:
         return self._recognizer._judge_of(self._labels)
+
+
+def check_example(strokes: Strokes) -> None:
+    """Raise InkError if `Recognizer.add` would refuse this ink."""
+    _example_ink(strokes, _DEFAULT_SEGMENTING)
+
+
+def _example_ink(strokes: Strokes, segmenting: SegmentParams) -> Ink:
+    ink = Ink([stroke.copy() for stroke in as_strokes(strokes)], segmenting)
+    if not ink.extent:
+        raise InkError("a single dot can't be an example: it is too little ink")
+    return ink
 
 
 def _check_label(label: str) -> None:

@@ -32,6 +32,10 @@ class Result:
         return self._drawing.bbox
 
     @property
+    def stroke_count(self) -> int:
+        return len(self._drawing.strokes)
+
+    @property
     def segments(self) -> tuple[Segment, ...]:
         """Each one's `stroke` counts from this result's first."""
         return self._drawing.segments

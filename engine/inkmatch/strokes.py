@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from inkmatch.errors import InkError
-from inkmatch.ink import MAX_NUMBER, MAX_POINTS, NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points
+from inkmatch.ink import MAX_NUMBER, MAX_POINTS, NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
 from inkmatch.segments import Segment, Segmenter, SegmentParams
 
 # The tablet's clock and ours tell the same story if they agree this closely.
 CLOCK_AGREEMENT_MS = 100
+_OUTLINE = np.linspace(0, 1, 32)
 
 
 def checked(points: Points) -> Sequence[Sequence[float]]:
@@ -46,6 +48,13 @@ class Stroke:
     """When its end arrived, on the stream's clock."""
     held: float
     """For how long before that no point had come."""
+
+    @cached_property
+    def outline(self) -> Positions:
+        """Evenly spaced points, few enough to compare with another stroke's."""
+        positions = self.points[:, 0] + 1j * self.points[:, 1]
+        travelled = np.abs(np.diff(positions, prepend=positions[0])).cumsum()
+        return np.asarray(np.interp(_OUTLINE * travelled[-1], travelled, positions))
 
 
 def ink_of(strokes: Sequence[Stroke], segmenting: SegmentParams) -> Ink:

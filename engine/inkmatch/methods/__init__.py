@@ -2,6 +2,7 @@
 
 from inkmatch.methods.base import Method
 from inkmatch.methods.fuzzy import Fuzzy
+from inkmatch.methods.learned import Learned
 from inkmatch.methods.pointcloud import PointCloud
 
-METHODS: dict[str, type[Method]] = {"auto": PointCloud, "pointcloud": PointCloud, "fuzzy": Fuzzy}
+METHODS: dict[str, type[Method]] = {"auto": Learned, "pointcloud": PointCloud, "fuzzy": Fuzzy}

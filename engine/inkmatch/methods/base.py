@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from inkmatch.ink import Floats, Ink
 
+# The angles, in degrees, at which an example of a symbol that turns is tried.
+TURNS = range(0, 360, 15)
+
 
 class Match(NamedTuple):
     """One value for each symbol, in the order in which they were given."""
@@ -16,20 +19,23 @@ class Match(NamedTuple):
     """Log-odds that the ink is the symbol. 0 is where the default strictness starts to accept."""
     angles: Floats | None = None
     """Degrees clockwise. None where no symbol turns."""
-    beginning: Floats | None = None
-    """On the scale of `evidence`, that the ink is some of the symbol's strokes. None where the method can't tell."""
 
 
 class Method(Protocol):
-    """Built from the described examples of each symbol, and built again when they change."""
+    """Built from each symbol's gathered examples, and built again when they change."""
 
-    def __init__(self, symbols: Sequence[Sequence[Any]]) -> None: ...
+    def __init__(self, symbols: Sequence[Any]) -> None: ...
 
     @staticmethod
     def describe(ink: Ink, turning: bool) -> Any:
-        """Do the work that one example needs, once. `turning` is whether it counts at every angle."""
+        """Do the work that one drawing needs, once. `turning` is whether it counts at every angle."""
 
-    def match(self, ink: Ink) -> Match: ...
+    @staticmethod
+    def gather(examples: Sequence[Any]) -> Any:
+        """Do the work that one symbol needs, once for each change to it."""
+
+    def match(self, query: Any) -> Match:
+        """Compare a described drawing with every symbol."""
 
 
 def first_rows(counts: Sequence[int]) -> NDArray[np.intp]:

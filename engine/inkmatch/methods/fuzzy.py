@@ -89,8 +89,11 @@ class Fuzzy:
         matrices = (angles * weights[:, :, None]).transpose(0, 2, 1) @ _overlaps(starts, ends)
         return Description(matrices.astype(np.float32), shares, headings, turning)
 
-    def match(self, ink: Ink) -> Match:
-        query = self.describe(ink, False)
+    @staticmethod
+    def gather(examples: Sequence[Description]) -> Sequence[Description]:
+        return examples
+
+    def match(self, query: Description) -> Match:
         ways = np.stack([np.abs(self._matrices - m.reshape(24, 1, 1)).sum(0) for m in query.matrices], axis=2)
         costs = np.full((*self._present.shape, len(query.shares)), NO_PAIR, np.float32)
         costs[self._present] = np.minimum(ways[0], ways[1])

@@ -10,14 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkmatch.ink import Floats, Ink
-from inkmatch.methods.base import Match, best_rows, first_rows
+from inkmatch.methods.base import TURNS, Match, best_rows, first_rows
 
 POINTS = 32
 STARTS = np.arange(0, POINTS, int(POINTS**0.5))
 ORDERS = (STARTS[:, None] + np.arange(POINTS)) % POINTS
 WEIGHTS = (1 - np.arange(POINTS) / POINTS).astype(np.float32)
 WEIGHTS_BY_START = WEIGHTS[np.argsort(ORDERS)]
-TURNS = np.arange(0, 360, 15)
 
 # Two people's drawings of one symbol are mostly closer than this, and unrelated ink mostly farther.
 ACCEPTED_DISTANCE = 1.3
@@ -42,22 +41,24 @@ def cloud(ink: Ink) -> Floats:
 
 
 class PointCloud:
-    def __init__(self, symbols: Sequence[Sequence[Floats]]) -> None:
-        examples = [clouds for symbol in symbols for clouds in symbol]
-        self._firsts = first_rows([sum(map(len, symbol)) for symbol in symbols])
-        self._angles = np.concatenate([TURNS[: len(clouds)] for clouds in examples]).astype(float)
+    def __init__(self, symbols: Sequence[Floats]) -> None:
+        self._firsts = first_rows([len(clouds) for clouds in symbols])
         # |p - q|² as one product: [x, y, x² + y², 1] of a query point with these. Examples come last, to reduce fast.
-        x, y = np.concatenate(examples).T
+        x, y = np.concatenate(symbols).T
         self._terms = np.stack([-2 * x, -2 * y, np.ones_like(x), x * x + y * y]).reshape(4, -1)
 
     @staticmethod
     def describe(ink: Ink, turning: bool) -> Floats:
-        return np.stack([cloud(ink.turned(degrees)) for degrees in (TURNS.tolist() if turning else [0])])
+        return np.stack([cloud(ink.turned(degrees)) for degrees in (TURNS if turning else [0])])
 
-    def distances(self, ink: Ink) -> Floats:
+    @staticmethod
+    def gather(examples: Sequence[Floats]) -> Floats:
+        return np.concatenate(examples)
+
+    def distances(self, points: Floats) -> Floats:
         """To each example: exact for those within CLOSE of the nearest, and otherwise no less than exact."""
         query = np.ones((POINTS, 4), np.float32)
-        query[:, :2] = cloud(ink)
+        query[:, :2] = points
         query[:, 2] = (query[:, :2] ** 2).sum(1)
         gaps = (query @ self._terms).reshape(POINTS, POINTS, -1)
         np.sqrt(np.abs(gaps, out=gaps), out=gaps)
@@ -76,10 +77,10 @@ class PointCloud:
         distances: Floats = costs.min((0, 1))
         return distances
 
-    def match(self, ink: Ink) -> Match:
-        evidence = (ACCEPTED_DISTANCE - self.distances(ink)) * EVIDENCE_PER_DISTANCE
+    def match(self, query: Floats) -> Match:
+        evidence = (ACCEPTED_DISTANCE - self.distances(query[0])) * EVIDENCE_PER_DISTANCE
         rows = best_rows(evidence, self._firsts)
-        return Match(evidence[rows], self._angles[rows])
+        return Match(evidence[rows], (rows - self._firsts) % len(TURNS) * float(TURNS.step))
 
 
 def _run(gaps: Floats, backward: NDArray[np.intp], starts: NDArray[np.intp], examples: NDArray[np.intp]) -> Floats:

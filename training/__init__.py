@@ -1,0 +1,1 @@
+"""Generates ink and trains the network that ships in inkmatch."""
