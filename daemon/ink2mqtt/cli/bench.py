@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
-from ink2mqtt.cli.ink_options import OnlyOption, read_ink
+from ink2mqtt.cli.ink_options import OnlyOption, opened, read_ink
 from ink2mqtt.cli.terminal import counted, print_json, progress, say
 
 if TYPE_CHECKING:
@@ -59,7 +59,6 @@ async def _plan(
     import random
     import secrets
 
-    from ink2mqtt.library.client import open_library
     from ink2mqtt.load.driver import Tablet
     from ink2mqtt.load.scripts import generated, shuffled, write_script
     from ink2mqtt.recognizing import stream_from
@@ -67,7 +66,7 @@ async def _plan(
 
     # New names each time: the daemon remembers a tablet's pace and counts its strokes.
     run = f"{TRIAL_PREFIX}-{secrets.token_hex(2)}"
-    async with open_library(settings, direct=False) as library:
+    async with opened(settings, direct=False) as library:
         info = await library.request("info", {"tablet": f"{run}-0"})
         document = await library.export()
     new_stream = stream_from(document, info)
@@ -88,7 +87,7 @@ def _print(report: dict[str, Any]) -> None:
     results, generator = report["results"], report["generator"]
     say(
         f"{counted(report['tablets'], 'tablet')} sent {report['messages']:,} messages in {report['seconds']:g} s"
-        f" ({report['messages_per_second']:,} a second)"
+        f" ({report['messages_per_second']:,} a second, {report['messages_in_busiest_second']:,} in the busiest)"
     )
     faults = "".join(f", {results[kind]:,} {kind}" for kind in ("different", "missing", "unexpected") if results[kind])
     say(f"results    {results['same']:,} of {results['expected']:,} as the engine gives them offline{faults}")

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, LimitOption, OnlyOption, selected
+from ink2mqtt.cli.ink_options import (
+    FilesArgument,
+    FormatOption,
+    LabelOption,
+    LimitOption,
+    OnlyOption,
+    read_all,
+    selected,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -25,4 +33,6 @@ def convert(
     """Convert ink to JSON Lines, InkML or SVG, keeping every stroke."""
     from ink2mqtt.formats import read_drawings, write_drawings
 
-    write_drawings(output, selected(read_drawings(*files, erasers=True), only, limit, label), to)
+    drawings = selected(read_drawings(*files, erasers=True), only, limit, label)
+    # Standard output gets each drawing as it is read; a bar would get in its way.
+    write_drawings(output, read_all(drawings) if output else drawings, to)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, load, run_async
-from ink2mqtt.cli.ink_options import LimitOption, OnlyOption, library_at, selected
+from ink2mqtt.cli.ink_options import LimitOption, OnlyOption, library_at, read_all, selected
 from ink2mqtt.cli.symbol_files import fetch
 from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
@@ -51,10 +51,10 @@ def evaluate(
 
     async def from_library() -> tuple[dict[str, Any], dict[str, Any]]:
         async with library_at(config, broker, state_dir) as library:
-            return await fetch(library), await library.request("info", {"tablet": "eval"})
+            return await fetch(library), await library.request("info", {})
 
     if files:
-        drawings = list(selected(read_drawings(*files), only, limit))
+        drawings = read_all(selected(read_drawings(*files), only, limit))
         if unlabelled := sum(1 for each in drawings if each.strokes and not each.label):
             remark(f"left out {counted(unlabelled, 'drawing')} with no label")
         document, tested = to_document(each for each in drawings if each.label or each.library)

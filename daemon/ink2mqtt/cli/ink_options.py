@@ -1,7 +1,8 @@
 """The arguments of the commands that take ink from files or change symbols, and what they mean."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractAsyncContextManager
+import contextlib
+import gc
+from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
 from itertools import islice
@@ -11,12 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ink2mqtt.cli.common import load
-from ink2mqtt.cli.terminal import remark
+from ink2mqtt.cli.terminal import progress, remark
 from ink2mqtt.errors import UserError, quote
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
     from ink2mqtt.library.client import LibraryClient
+    from ink2mqtt.settings import Settings
 
 
 class Format(StrEnum):
@@ -74,11 +76,27 @@ def selected(
         raise UserError(f"no drawing is labelled {' or '.join(map(quote, wanted))}" if wanted else "there is no ink")
 
 
+def read_all(drawings: Iterable["Drawing"]) -> list["Drawing"]:
+    """Read to the end before anything is used, so that a bad file has no effect."""
+    # Points are small lists by the million, and looking for cycles among them would double the time.
+    gc.disable()
+    try:
+        found = []
+        with progress("reading") as advance:
+            for drawing in drawings:
+                found.append(drawing)
+                advance()
+        return found
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def read_ink(files: list[Path], only: list[str] | None = None, limit: int | None = None) -> list["Drawing"]:
-    """The drawings that have strokes, all read before any is used, so that a bad file has no effect."""
+    """The drawings that have strokes."""
     from ink2mqtt.formats import read_drawings
 
-    return list(selected((drawing for drawing in read_drawings(*files) if drawing.strokes), only, limit))
+    return read_all(selected((drawing for drawing in read_drawings(*files) if drawing.strokes), only, limit))
 
 
 def symbol_options(rotation: Rotation | None, direction: Direction | None, strictness: str | None) -> dict[str, Any]:
@@ -99,12 +117,25 @@ def symbol_options(rotation: Rotation | None, direction: Direction | None, stric
 
 def library_at(
     config: Path | None, broker: str | None, state_dir: Path | None
-) -> AbstractAsyncContextManager["LibraryClient"]:
+) -> contextlib.AbstractAsyncContextManager["LibraryClient"]:
     """The running daemon's library or, with --state-dir, a stopped one's."""
-    from ink2mqtt.library.client import open_library
-
     if broker and state_dir:
         raise typer.BadParameter("give --broker for a running daemon or --state-dir for a stopped one, not both")
     if state_dir and not state_dir.exists():
         remark(f"{state_dir} doesn't exist, so this starts a new library there")
-    return open_library(load(config, broker, state_dir), direct=state_dir is not None)
+    return opened(load(config, broker, state_dir), direct=state_dir is not None)
+
+
+@contextlib.asynccontextmanager
+async def opened(settings: "Settings", direct: bool) -> AsyncIterator["LibraryClient"]:
+    from ink2mqtt.library.client import open_library
+
+    try:
+        async with open_library(settings, direct) as library:
+            yield library
+    except UnicodeEncodeError:
+        raise UserError("an argument is not valid text in this terminal's encoding") from None
+    except UserError as error:
+        if settings.uses_embedded and str(error).startswith("can't connect"):
+            error.args = (f"{error}. Is `ink2mqtt run` running? If it uses another broker, give --broker",)
+        raise

@@ -1,7 +1,7 @@
 """`recognize`: what a library makes of the drawings in a file."""
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +9,7 @@ import typer
 
 from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, load, run_async
 from ink2mqtt.cli.ink_options import FilesArgument, LimitOption, OnlyOption, library_at, read_ink
+from ink2mqtt.cli.symbol_files import fetch
 from ink2mqtt.cli.terminal import print_json, print_table, progress, remark
 from ink2mqtt.errors import UserError
 
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
     from ink2mqtt.library.client import LibraryClient
 
-# Requests under way at once: enough to hide the round trips, too few to hold up a tablet.
-AT_ONCE = 8
+# A request costs a few times what recognising does, and the daemon's time at that. With more drawings than this, it
+# pays to fetch the library once.
+MOST_REQUESTS = 200
 
 
 def register(app: typer.Typer) -> None:
@@ -35,19 +37,20 @@ def recognize(
     config: ConfigOption = None,
 ) -> None:
     """Recognise each drawing of a file. It triggers no automation."""
-    import asyncio
-
     drawings = read_ink(files, only, limit)
 
     async def main() -> list[dict[str, Any]]:
-        results: list[dict[str, Any]] = []
         async with _library(config, broker, state_dir) as library:
+            answer = await _answerer(library, tablet, here=len(drawings) > MOST_REQUESTS and not state_dir)
+            results = []
             with progress("recognising", len(drawings)) as advance:
-                for start in range(0, len(drawings), AT_ONCE):
-                    some = drawings[start : start + AT_ONCE]
-                    results += await asyncio.gather(*(_recognize(library, drawing, tablet) for drawing in some))
-                    advance(len(some))
-        return results
+                for drawing in drawings:
+                    try:
+                        results.append({"place": drawing.place, "expected": drawing.label, **await answer(drawing)})
+                    except UserError as error:
+                        raise UserError(f"{drawing.place}: {error}") from None
+                    advance()
+            return results
 
     results = run_async(main())
     if as_json:
@@ -78,16 +81,28 @@ async def _library(config: Path | None, broker: str | None, state_dir: Path | No
         yield library
 
 
-async def _recognize(library: "LibraryClient", drawing: "Drawing", tablet: str | None) -> dict[str, Any]:
-    from ink2mqtt.library.client import RequestError
+async def _answerer(
+    library: "LibraryClient", tablet: str | None, here: bool
+) -> Callable[["Drawing"], Awaitable[dict[str, Any]]]:
+    if not here:
+        return lambda ink: library.request("recognize", {"strokes": ink.strokes, "size": ink.size, "tablet": tablet})
+    import asyncio
 
-    try:
-        result = await library.request(
-            "recognize", {"strokes": drawing.strokes, "size": drawing.size, "tablet": tablet}
-        )
-    except RequestError as error:
-        raise UserError(f"{drawing.place}: {error}") from None
-    return {"place": drawing.place, "expected": drawing.label, **result}
+    from ink2mqtt.recognizing import stream_from
+    from ink2mqtt.results import describe
+    from inkmatch import InkError
+
+    stream = stream_from(await fetch(library), await library.request("info", {"tablet": tablet}))()
+
+    async def answer(ink: "Drawing") -> dict[str, Any]:
+        # The connection needs its turn, and so does Ctrl-C.
+        await asyncio.sleep(0)
+        try:
+            return describe(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size))
+        except InkError as error:
+            raise UserError(str(error)) from None
+
+    return answer
 
 
 def _row(result: dict[str, Any]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from ink2mqtt.cli.ink_options import (
     OnlyOption,
     YesOption,
     library_at,
+    read_all,
     selected,
 )
 from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, progress, remark, say
@@ -73,7 +74,7 @@ def import_(
     found = read_drawings(*files)
     if skip_unlabelled:
         found = (drawing for drawing in found if drawing.label or drawing.library)
-    document, examples = to_document(selected(found, only, limit, label))
+    document, examples = to_document(read_all(selected(found, only, limit, label)))
     if replace:
         confirm("Delete every taught symbol, and replace them with these?", yes)
 
@@ -95,7 +96,8 @@ def import_(
     labels = list(dict.fromkeys(example["label"] for example in document["examples"]))
     of = labels[0] if len(labels) == 1 else counted(len(labels), "symbol")
     skipped = f"; {summary['skipped']:,} already there" if summary["skipped"] else ""
-    say(f"imported {counted(summary['added'], 'example')} of {of}{skipped}")
+    removed = f"; {summary['removed']:,} deleted" if summary["removed"] else ""
+    say(f"imported {counted(summary['added'], 'example')} of {of}{skipped}{removed}")
 
 
 def export(
@@ -117,12 +119,9 @@ def export(
     document = run_async(main())
     if only:
         document = {key: document[key] for key in ("examples", "options")}
-    drawings = list(to_drawings(document))
-    if not drawings:
-        raise UserError("there is nothing to export: nothing has been taught or changed")
-    write_drawings(file, drawings, to)
-    if file:
-        remark(f"exported {counted(len(document['examples']), 'example')} to {file}")
+    write_drawings(file, to_drawings(document), to)
+    if file or not document["examples"]:
+        remark(f"exported {counted(len(document['examples']), 'example')}" + (f" to {file}" if file else ""))
 
 
 async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:

@@ -116,7 +116,9 @@ def rename(
 
 def delete(
     label: Annotated[str | None, typer.Argument(metavar="[LABEL]", show_default=False)] = None,
-    example: Annotated[int | None, typer.Option(metavar="ID", help="Delete one example; `show` gives the ids.")] = None,
+    example: Annotated[
+        int | None, typer.Option(min=0, max=2**63 - 1, metavar="ID", help="Delete one example; `show` gives the ids.")
+    ] = None,
     yes: YesOption = False,
     as_json: JsonOption = False,
     broker: BrokerOption = None,

@@ -37,7 +37,9 @@ def teach(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help=FILES_HELP)] = None,
     tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Take what is drawn next on this tablet.")] = None,
     count: Annotated[int, typer.Option(min=1, metavar="N", help="With --tablet: how many drawings.")] = 1,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="With --tablet: the wait for each.")] = 60,
+    timeout: Annotated[
+        float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="With --tablet: the wait for each.")
+    ] = 60,
     result: Annotated[str | None, typer.Option(metavar="ID", help="Take a recent result's ink, to correct it.")] = None,
     rotation: RotationOption = None,
     direction: DirectionOption = None,

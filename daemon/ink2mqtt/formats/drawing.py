@@ -13,6 +13,9 @@ from ink2mqtt.errors import UserError, quote
 Point = list[float]
 Stroke = list[Point]
 
+# In place of a file's name.
+STANDARD_INPUT = "standard input"
+
 # What a drawing can say about its symbol, so that an exported library comes back whole.
 OPTION_NAMES = ("rotation", "direction", "strictness")
 

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from ink2mqtt.errors import quote
 from ink2mqtt.formats import dollar, evemu, inkml, jsonl
-from ink2mqtt.formats.drawing import Drawing, FileError
+from ink2mqtt.formats.drawing import STANDARD_INPUT, Drawing, FileError
 from ink2mqtt.formats.xml_tree import Document
 
 # Unpacked. Ten times a library of 5,000 examples, and a third of a second of gzip.
@@ -29,7 +29,7 @@ def read_drawings(*paths: Path | str, erasers: bool = False) -> Iterator[Drawing
     """Yield the drawings of files and folders, in order. "-" is standard input. Raises `FileError`."""
     for given in paths:
         for path in _files(Path(given)):
-            name = "standard input" if str(path) == "-" else str(path)
+            name = STANDARD_INPUT if str(path) == "-" else str(path)
             for drawing in read_text(_decode(_unpacked(path), name), name):
                 if erasers or not drawing.eraser:
                     yield drawing

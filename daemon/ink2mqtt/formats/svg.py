@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 import svgelements
 
-from ink2mqtt.formats.drawing import Drawing, Stroke, number, parse_details
+from ink2mqtt.formats.drawing import STANDARD_INPUT, Drawing, Stroke, number, parse_details
 from ink2mqtt.formats.xml_tree import MAX_DEPTH, Document
 
 # With every <use> unfolded. A symbol has dozens of elements, and svgelements takes a second or two at these limits.
@@ -57,11 +57,11 @@ def read(document: Document) -> Iterator[Drawing]:
             room -= sum(map(len, strokes))
         yield Drawing.from_record({**parse_details(cell.attrib["data-ink2mqtt"], place), "strokes": strokes}, place)
     if not cells:
-        label = title or Path(document.name.removesuffix(".gz")).stem
+        named = None if document.name == STANDARD_INPUT else Path(document.name.removesuffix(".gz")).stem
         strokes = _strokes(document, root, room)
         if not strokes:
             raise document.error(root, "there are no lines or shapes in it; text and images don't count")
-        yield Drawing.from_record({"label": label, "strokes": strokes}, document.place(root))
+        yield Drawing.from_record({"label": title or named, "strokes": strokes}, document.place(root))
 
 
 def _exported_strokes(cell: Element) -> list[Stroke] | None:

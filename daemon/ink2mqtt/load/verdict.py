@@ -45,12 +45,14 @@ def judge(tablets: list[Tablet], sending: Sending, within_ms: float) -> dict[str
         for wanted in waiting.values():
             differ("missing", tablet, wanted, None)
 
-    messages = sum(len(tablet.script.times) for tablet in tablets)
+    by_second = Counter(int((tablet.start + at) / 1000) for tablet in tablets for at in tablet.script.times)
+    messages = by_second.total()
     return {
         "tablets": len(tablets),
         "seconds": round(sending.seconds, 1),
         "messages": messages,
         "messages_per_second": round(messages / sending.seconds),
+        "messages_in_busiest_second": max(by_second.values()),
         "results": dict(counts),
         "all_same": counts["same"] == counts["expected"] and not counts["unexpected"],
         "within_ms": within_ms,

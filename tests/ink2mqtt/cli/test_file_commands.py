@@ -72,6 +72,15 @@ async def test_what_is_replayed_is_recognised_and_recorded_point_for_point(tmp_p
     assert [point[:2] for point in second.strokes[0]] == [point[:2] for point in star.strokes[0]]
 
 
+async def test_small_ink_replayed_after_a_large_surfaces_is_not_taken_for_a_tap(tmp_path, serve, mosquitto, client):
+    await serve(recognition={"wait_ms": 30_000})
+    large = Drawing("star", [[[x * 100, y * 100, t] for x, y, t in shape("star")[0]]], size=(60_000, 60_000))
+    write_drawings(tmp_path / "ink.jsonl", [large, Drawing("heart", shape("heart"))])
+    args = "replay", tmp_path / "ink.jsonl", "--speed", 20, "--gap", 0, "--commit", "--broker", mosquitto.url
+    await asyncio.to_thread(cli, *args)
+    assert [(await client.next("ink/replay/symbol"))["label"] for _ in range(2)] == ["star", "heart"]
+
+
 async def test_recognize_asks_the_daemon_and_triggers_nothing(tmp_path, serve, mosquitto, client):
     await serve(symbols={"sets": {"few": ["star"]}}, tablets={"panel": {"set": "few"}})
     args = "recognize", file_of(tmp_path, "star", "heart"), "--tablet", "panel", "--json", "--broker", mosquitto.url

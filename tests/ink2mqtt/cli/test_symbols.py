@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from typer.testing import CliRunner
 
-from ink2mqtt.cli import build_app
+from ink2mqtt.cli import build_app, recognize
 from ink2mqtt.errors import UserError
 from ink2mqtt.formats import Drawing, read_drawings, write_drawings
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
@@ -115,6 +115,15 @@ async def test_teaching_from_a_tablet_triggers_nothing_and_ends_with_ctrl_c(runn
     await until(lambda: client.seen("ink/bridge/response/cancel_teach"))
     await client.draw("desk", shape("star"))
     assert (await client.next("ink/desk/symbol"))["label"] == "star"
+
+
+async def test_many_drawings_are_recognised_here_with_the_daemons_answers(running, houses, monkeypatch):
+    await running("teach", "house", houses, "--limit", 1, "--rotation", "any")
+    await running("symbols", "disable", "rectangle")
+    asked = await running("recognize", houses, "--json")
+    monkeypatch.setattr(recognize, "MOST_REQUESTS", 0)
+    assert await running("recognize", houses, "--json") == asked
+    assert json.loads(asked.splitlines()[1])["label"] == "house"
 
 
 def test_show_draws_and_eval_tests_the_library(stopped, houses, tmp_path):

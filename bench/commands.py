@@ -1,0 +1,68 @@
+"""Every command that takes ink, from its start to its end, on an input and on ten times as much.
+
+python bench/commands.py [FILE...] [--examples 500]
+"""
+
+import argparse
+import asyncio
+import subprocess
+import time
+
+from library import labelled_ink
+from rig import INK2MQTT, rig
+
+from ink2mqtt.formats import write_drawings
+
+# In this order: the import fills the library that the rest use. {0} is a folder.
+COMMANDS = [
+    "convert {0}/ink.jsonl",
+    "convert {0}/ink.jsonl -o {0}/ink.inkml",
+    "convert {0}/ink.jsonl -o {0}/ink.svg",
+    "convert {0}/ink.inkml",
+    "convert {0}/ink.svg",
+    "symbols import {0}/ink.jsonl --state-dir {0}/stopped",
+    "symbols list --state-dir {0}/stopped",
+    "recognize {0}/one.jsonl --state-dir {0}/stopped",
+    "symbols import {0}/ink.jsonl",
+    "symbols list",
+    "symbols show -o {0}/page.html",
+    "symbols export",
+    "teach new {0}/one.jsonl",
+    "symbols rename new newer",
+    "symbols delete newer",
+    "recognize {0}/one.jsonl",
+    "recognize {0}/ink.jsonl",
+    "eval {0}/ink.jsonl -o {0}/page.html",
+    "eval",
+    "replay {0}/ink.jsonl --speed 1000 --gap 0 --commit",
+]
+
+
+async def seconds(drawings):
+    async with rig() as setup:
+        folder = setup.broker.folder
+        write_drawings(folder / "ink.jsonl", drawings)
+        write_drawings(folder / "one.jsonl", drawings[:1])
+        (folder / "cli.toml").write_text(f'[broker]\nurl = "{setup.broker.url}"\n')
+        return [
+            await asyncio.to_thread(run, command.format(folder).split(), folder / "cli.toml") for command in COMMANDS
+        ]
+
+
+def run(words, config):
+    began = time.perf_counter()
+    done = subprocess.run([*INK2MQTT, *words], env={"INK2MQTT_CONFIG": str(config)}, input=b"", capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return time.perf_counter() - began
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", nargs="*")
+    parser.add_argument("--examples", type=int, default=500)
+    arguments = parser.parse_args()
+    ink = labelled_ink(arguments.files, 10 * arguments.examples)
+    small, large = asyncio.run(seconds(ink[::10])), asyncio.run(seconds(ink))
+    print(f"{'seconds, with this many drawings':55}{arguments.examples:8,}{len(ink):8,}")
+    for command, *times in zip(COMMANDS, small, large, strict=True):
+        print(f"{command.replace('{0}/', ''):55}" + "".join(f"{each:8.2f}" for each in times))
