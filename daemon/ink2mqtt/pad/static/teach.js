@@ -47,6 +47,10 @@ export function openTeacher(library, label = "") {
     move() {},
     up() {
       pauseTimer = setTimeout(keepDrawing, PAUSE_MS);
+      // The slot fills while the pause runs, which tells when to start the next drawing.
+      const current = slots.children[drawings.length];
+      current.classList.add("filling");
+      current.style.animationDuration = `${PAUSE_MS}ms`;
     },
     cancel: update,
   });
