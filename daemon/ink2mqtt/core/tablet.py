@@ -62,9 +62,8 @@ class Tablet:
 
     def take(self, payload: bytes, now: float) -> None:
         group, deadline = self._group, self.stream.deadline
-        # A wait ends only by `_tick`, once the broker is known to hold nothing back. This message was held back.
         if deadline is not None and now >= deadline:
-            now = max(self.last_ms, deadline - 1)
+            now = self._in_time(now)
         try:
             event = decode_event(payload)
             kind, points, seq, boot, size, preview = event
@@ -113,8 +112,13 @@ class Tablet:
 
     def interrupt(self, now: float) -> None:
         self.wake()
+        # The first spoils what is pending, and the second what follows.
+        events = self.stream.interrupt(self._in_time(now)) + self.stream.interrupt(now)
         self.last_ms = max(self.last_ms, now)
-        self.settle(self.stream.interrupt(now), now)
+        self.settle(events, now)
+
+    def close(self, now: float) -> None:
+        self.settle(self.stream.close(self._in_time(now)), now)
 
     def start_over(self, now: float) -> None:
         self.stream = self._new_stream()
@@ -138,6 +142,11 @@ class Tablet:
         # While the pen is down, each message moves the deadline later. The timer finds that out when it fires.
         elif deadline < self._timer_ms:
             self._set_timer(deadline)
+
+    def _in_time(self, now: float) -> float:
+        """A wait ends only by `_tick`, once the broker is known to hold nothing back. Until then, time stands still."""
+        deadline = self.stream.deadline
+        return now if deadline is None or now < deadline else max(self.last_ms, deadline - 1)
 
     def _new_stream(self) -> InkStream:
         stream = InkStream(self._group.library.symbols_for(self.name), self._params())

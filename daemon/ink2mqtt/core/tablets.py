@@ -69,7 +69,7 @@ class Tablets:
             self._throttle.offer(tablet, payload)
             if self.points > MAX_TOTAL_POINTS and tablet.points > ORDINARY_POINTS:
                 now = clock.now_ms()
-                tablet.settle(tablet.stream.close(now), now)
+                tablet.close(now)
                 tablet.interrupt(now)
                 self._overloaded(tablet, "too much ink is pending on all the tablets together")
 
@@ -102,7 +102,7 @@ class Tablets:
         now = clock.now_ms()
         for tablet in self._active():
             self._throttle.discard(tablet)
-            tablet.settle(tablet.stream.close(now), now)
+            tablet.close(now)
 
     def _active(self) -> list[Tablet]:
         return [tablet for tablet in self.known.values() if tablet.active]
@@ -114,7 +114,7 @@ class Tablets:
         self.doubtful, now = True, clock.now_ms()
         for tablet in self._active():
             # No stroke that we are about to miss could have changed a conclusive drawing.
-            if tablet.backlog or not getattr(tablet.stream, "conclusive", False):
+            if tablet.backlog or not tablet.stream.conclusive:
                 self._throttle.discard(tablet)
                 tablet.interrupt(now)
 

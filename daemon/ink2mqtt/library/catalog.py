@@ -8,7 +8,7 @@ import msgpack
 import numpy as np
 
 from ink2mqtt.errors import UserError
-from inkmatch import InkError, Strokes, SymbolOptions, as_strokes
+from inkmatch import InkError, Strokes, SymbolOptions, as_strokes, check_example
 
 DEFAULT_OPTIONS = SymbolOptions()
 
@@ -20,11 +20,9 @@ def pack_ink(strokes: Strokes) -> bytes:
 
 def pack_example(strokes: Strokes) -> bytes:
     try:
-        arrays = as_strokes(strokes)
+        check_example(arrays := as_strokes(strokes))
     except InkError as error:
         raise UserError(str(error)) from None
-    if all((stroke[:, :2] == arrays[0][0, :2]).all() for stroke in arrays):
-        raise UserError("a single dot can't be an example: it is too little ink")
     return _pack(arrays)
 
 

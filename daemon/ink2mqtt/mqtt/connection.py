@@ -59,7 +59,8 @@ class Connection:
         self._client = client
         self._paho = client._client
         self._timeout = broker.timeout_s
-        self._ended: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._loop = asyncio.get_running_loop()
+        self._ended: asyncio.Future[str] = self._loop.create_future()
         self._inbox: asyncio.Queue[tuple[str, bytes, bool] | None] = asyncio.Queue()
         self._for_paho = bytearray()
         self._framer = Framer(on_message or self._enqueue, lambda mid: self._paho.ack(mid, 1), self._pass_to_paho)
@@ -68,6 +69,7 @@ class Connection:
         self._paho.connect_timeout = broker.timeout_s
         self._paho._sock_recv = self._recv_for_paho  # type: ignore[method-assign]
         self._paho.loop_read = self._read  # type: ignore[method-assign]
+        self._paho.on_socket_register_write = lambda *_: self._write_soon()
         client._disconnected.add_done_callback(self._on_disconnected)
 
     @property
@@ -175,6 +177,19 @@ class Connection:
             self.heard_at, self.behind = now, len(data) == READ_BYTES
             self._framer.feed(data)
         return paho.MQTT_ERR_SUCCESS
+
+    def _write_soon(self) -> None:
+        # paho also asks from the thread that connects.
+        self._loop.call_soon_threadsafe(self._write)
+
+    def _write(self) -> None:
+        """aiomqtt would watch the socket's number for this, even if the socket has been closed since."""
+        if not self.alive:
+            self._paho._sock_close()
+            return
+        self._paho.loop_write()
+        if self._paho.want_write() and (sock := self._paho.socket()):
+            self._loop.add_writer(sock.fileno(), self._write)
 
     def _pass_to_paho(self, packet: bytes) -> None:
         self._for_paho += packet

@@ -81,6 +81,17 @@ async def test_a_frozen_broker_does_not_turn_the_first_bar_of_a_plus_into_a_swip
     assert results(client) == ["plus"]
 
 
+async def test_a_wait_that_ran_out_while_the_broker_was_frozen_to_death_is_incomplete(mosquitto, serve, client):
+    core = await serve(recognition={"wait_ms": 400})
+    await client.draw("desk", [BAR], commit=False)
+    await until(lambda: core.counters.messages == 3)
+    mosquitto.freeze()
+    await asyncio.sleep(0.5)
+    mosquitto.kill()
+    await until(lambda: core.counters.rejected or core.counters.symbols)
+    assert (core.counters.rejected, core.counters.symbols) == ({"incomplete": 1}, 0)
+
+
 async def test_ink_held_by_a_long_frozen_broker_triggers_nothing(mosquitto, serve, client, monkeypatch):
     monkeypatch.setattr(link, "HEARTBEAT_S", 0.1)
     core = await serve(broker={"timeout_s": 1})
@@ -104,7 +115,7 @@ async def test_a_result_made_while_away_is_delivered_only_if_fresh(
     await client.draw("desk", shape("star"), commit=False)
     await until(lambda: core.counters.messages == 3)
     mosquitto.kill()
-    await until(lambda: core.counters.symbols == 1, patience=5)
+    await until(lambda: core.counters.symbols == 1)
     await until(lambda: fresh_s == 30 or core.counters.expired_results)
     mosquitto.start()
     async with listen(mosquitto.settings) as client:
