@@ -75,7 +75,8 @@ class Decoder:
 
     def __init__(self, surface: Surface, aspect: float | None = None, turn: int = 0) -> None:
         axes = surface.axes
-        self._fingers = {ABS_MT_SLOT, ABS_MT_POSITION_X, ABS_MT_POSITION_Y} <= axes.keys()
+        is_pen = BTN_TOOL_PEN in surface.keys and ABS_X in axes  # even if it reports fingers too
+        self._fingers = {ABS_MT_SLOT, ABS_MT_POSITION_X, ABS_MT_POSITION_Y} <= axes.keys() and not is_pen
         x, y = (ABS_MT_POSITION_X, ABS_MT_POSITION_Y) if self._fingers else (ABS_X, ABS_Y)
         if x not in axes or y not in axes or axes[x].span <= 0 or axes[y].span <= 0:
             raise DeviceError("not a pen tablet or touch screen: it reports no absolute position")

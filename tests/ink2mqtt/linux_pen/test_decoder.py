@@ -32,6 +32,11 @@ def test_a_device_with_no_touch_key_draws_by_pressure():
     assert outline(header, "x=1 y=1", "pressure=3", "pressure=0") == [("down", 1, 1), ("up",)]
 
 
+def test_a_pen_draws_on_a_device_that_reports_fingers_too():
+    header = device(["pen", "touch"], **dict.fromkeys(["x", "y", "slot", "mx", "my"], (0, 9, 0)))
+    assert outline(header, "pen=1 touch=1 x=1 y=2", "touch=0") == [("down", 1, 2), ("up",)]
+
+
 def test_unequal_resolutions_are_corrected():
     actions, decoder = decode(device(["touch"], x=(100, 1100, 10), y=(0, 1000, 20)), "x=200 y=200 touch=1")
     assert (actions[0].points[0][:2], decoder.size) == ([100, 100], (1000, 500))
