@@ -34,6 +34,11 @@ class Rig:
     def resident_mb(self):
         return self.process.memory_info().rss / 1e6
 
+    @property
+    def peak_mb(self):
+        status = Path(f"/proc/{self.daemon.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
 
 def cpu_seconds(pid):
     """To the nanosecond, where psutil counts hundredths."""

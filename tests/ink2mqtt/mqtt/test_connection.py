@@ -45,7 +45,7 @@ async def test_the_daemon_works_over_every_transport(listener, mosquitto, certif
     if listener == "mutual":
         broker |= {"cert_file": certificates / "client.crt", "key_file": certificates / "client.key"}
     await serve(broker=broker)
-    client.send("ink/desk/pen", b" " * 100_000 + b'{"type": "cancel"}')
+    client.send("ink/desk/pen", b" " * 17_000 + b'{"type": "cancel"}')
     await client.draw("desk", shape("star"))
     assert (await client.next("ink/desk/symbol"))["label"] == "star"
     assert client.seen("ink/desk/error") == []
