@@ -59,6 +59,7 @@ async def run_bench(setup, file, tablets, duration):
         f"  daemon: {used / report['seconds']:.0%} of a core, {used / report['messages'] * 1e6:.0f} µs a message, "
         f"{setup.resident_mb:.0f} MB",
         *report["differences"][:4],
+        *setup.daemon.log.splitlines()[1:4],
         *report["errors"].items(),
         sep="\n  ",
     )

@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # An ordinary exit takes a tenth of this.
 EXIT_S = 1.0
+# Ink makes no cycles. At Python's default of 700 objects, looking for some stalled 1,500 tablets for 25 ms at a time.
+GC_THRESHOLD = 50_000
 
 
 def check(settings: Settings) -> None:
@@ -87,6 +89,7 @@ async def run(settings: Settings, greet: Callable[[], None]) -> None:
         only_once()
         # All that exists by now lives for ever, and a full collection would stall the pens while it looked.
         gc.freeze()
+        gc.set_threshold(GC_THRESHOLD)
         greet()
 
     async with running(settings) as core:

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 # A mistake is corrected within minutes; this is hours of a household's drawings.
 RECENT_RESULTS = 500
 RECENT_BYTES = 4 * 1024 * 1024
+# Larger drawings take milliseconds to copy, and are no one's symbols.
+RECENT_POINTS = 5000
 # Ink that was rejected for these reasons is not what its writer meant to draw.
 _UNTEACHABLE = ("incomplete", "too_little_ink", "too_much_ink")
 
@@ -37,7 +39,7 @@ class Announcer:
     def recall(self, result_id: str) -> bytes | None:
         return self._recent.get(result_id)
 
-    def symbol(self, tablet: str, symbol: Symbol, due_ms: float, for_teaching: bool) -> None:
+    def symbol(self, tablet: str, symbol: Symbol, due_ms: float, for_teaching: bool, points: int) -> None:
         message = {"id": uuid.uuid4().hex, "tablet": tablet, **describe(symbol), "strokes": list(symbol.strokes)}
         teachable, trial = symbol.reason not in _UNTEACHABLE, tablet.startswith(TRIAL_PREFIX)
         if for_teaching and teachable:
@@ -52,7 +54,7 @@ class Announcer:
         topic = self._topics.trial if trial else self._topics.rejected if message["reason"] else self._topics.symbol
         self._outbox.put(topic(tablet), wire.encode(message, self._output), due_ms)
         log.debug("%r drew %r (%s)", tablet, message["label"], message["reason"] or message["score"])
-        if teachable and (for_teaching or not trial):
+        if teachable and (for_teaching or (points <= RECENT_POINTS and not trial)):
             ink = pack_ink(symbol.ink)
             self._remember(message["id"], ink)
             if for_teaching and (deliver := self.captures.pop(tablet, None)):

@@ -6,6 +6,7 @@ before a wait is allowed to end, `when_caught_up` makes sure of that, with a rou
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -23,8 +24,10 @@ log = logging.getLogger(__name__)
 HEARTBEAT_S = 2.0
 # Two pen messages' time: a broker heard this recently is holding nothing back.
 RECENT_S = 0.035
-# A round trip longer than this was a stall, after which the broker gets as long again to pass on what it held.
+# A round trip that takes this much longer than the best was a stall. The broker then gets as long again to recover.
 STALL_S = 0.25
+# If it doesn't, one of us is overloaded. Ink may be stuck on its way until round trips have been quick for this long.
+SUSPECT_S = 5.0
 # A subscription that was refused is tried again this often, in case the ACL was mended.
 RETRY_S = 5.0
 # Past this many packets that the socket won't take, messages that may be lost are not queued behind them.
@@ -45,6 +48,7 @@ class Link:
         self._wanted_changed = asyncio.Event()
         self._waiting: list[Callable[[], None]] = []
         self._catching_up: asyncio.Task[None] | None = None
+        self._best_trip_s, self._suspect_until = math.inf, -math.inf
         router.on_changed.connect(self._wanted_changed.set)
 
     async def run(self, will: tuple[str, bytes], session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
@@ -90,6 +94,11 @@ class Link:
             # Retained messages follow the answer to a subscription, so they have all come by this one's.
             await connection.unsubscribe(*topics)
 
+    @property
+    def overloaded(self) -> bool:
+        """Whether messages are so far behind that silence from a tablet means nothing."""
+        return clock.seconds() < self._suspect_until
+
     def when_caught_up(self, callback: Callable[[], None]) -> None:
         """Call back once all that was published until now has been read, or is known to be lost."""
         connection = self.connection
@@ -102,8 +111,7 @@ class Link:
             callback()
             return
         self._waiting.append(callback)
-        if self._catching_up is None:
-            self._catching_up = asyncio.create_task(self._catch_up(connection))
+        self._start_catching_up(connection)
 
     async def update_subscriptions(self, connection: Connection) -> None:
         async with self._subscribing:
@@ -126,6 +134,7 @@ class Link:
     async def _serve(self, connection: Connection, session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
         self._counters.connections += 1
         self._subscribed.clear()
+        self._best_trip_s, self._suspect_until = math.inf, -math.inf
         connection.stale_after = HEARTBEAT_S + self._broker.timeout_s
         self.connection = connection
         work = (session(connection), self._beat(connection), self._follow(connection), connection.lost())
@@ -144,22 +153,35 @@ class Link:
     async def _beat(self, connection: Connection) -> None:
         """The answer queues behind every message, so this also ends a connection that we have fallen far behind."""
         while True:
+            if await self._is_slow(connection):
+                self._start_catching_up(connection)
             await asyncio.sleep(HEARTBEAT_S)
-            await connection.sync()
+
+    async def _is_slow(self, connection: Connection) -> bool:
+        asked = clock.seconds()
+        await connection.sync()
+        trip = clock.seconds() - asked
+        self._best_trip_s = min(self._best_trip_s, trip)
+        return trip > self._best_trip_s + STALL_S
 
     async def _follow(self, connection: Connection) -> None:
         while True:
             await self.update_subscriptions(connection)
             await connection.wait(self._wanted_changed.wait(), RETRY_S if self.refused else None)
 
+    def _start_catching_up(self, connection: Connection) -> None:
+        if self._catching_up is None:
+            self._catching_up = asyncio.create_task(self._catch_up(connection))
+
     async def _catch_up(self, connection: Connection) -> None:
         try:
-            asked = clock.seconds()
-            stalled = asked - connection.heard_at > HEARTBEAT_S + STALL_S
-            await connection.sync()
-            if stalled or clock.seconds() - asked > STALL_S:
+            stalled = clock.seconds() - connection.heard_at > HEARTBEAT_S + STALL_S
+            if await self._is_slow(connection) or stalled:
                 await asyncio.sleep(STALL_S)
-                await connection.sync()
+                if await self._is_slow(connection):
+                    if not self.overloaded:
+                        log.warning("the broker or this daemon is overloaded: drawings that may go on are rejected")
+                    self._suspect_until = clock.seconds() + SUSPECT_S
         except BrokerError:
             return  # The waiting are released once the loss has been told of.
         self._release()

@@ -44,7 +44,7 @@ class Tablet:
         self._group = group
         self._preview = False
         self.stream = self._new_stream()
-        self.active = False
+        self.active = self._interrupted = False
         self.announced = False
         self.points = 0
         """About how many points its stream holds."""
@@ -112,6 +112,7 @@ class Tablet:
 
     def interrupt(self, now: float) -> None:
         self.wake()
+        self._interrupted = True
         # The first spoils what is pending, and the second what follows.
         events = self.stream.interrupt(self._in_time(now)) + self.stream.interrupt(now)
         self.last_ms = max(self.last_ms, now)
@@ -129,13 +130,14 @@ class Tablet:
         announcer, deadline = self._group.announcer, self.stream.deadline
         for event in events:
             if isinstance(event, Symbol):
-                announcer.symbol(self.name, event, due_ms, self.stream.whole)
-                self._forget_points()
+                announcer.symbol(self.name, event, due_ms, self.stream.whole, self.points)
+                self._count_points()
             else:
                 announcer.preview(self.name, event)
         if deadline is None:
+            self._interrupted = False
             self._set_timer(math.inf)
-            self._forget_points()
+            self._count_points()
             if self.active and not self.backlog:
                 self.active = False
                 self._group.rested(self)
@@ -157,9 +159,9 @@ class Tablet:
         settings = self._group.library.settings
         return stream_params(settings.recognition, settings.tablet(self.name), self._preview)
 
-    def _forget_points(self) -> None:
-        self._group.points -= self.points
-        self.points = 0
+    def _count_points(self) -> None:
+        self._group.points += self.stream.pending_points - self.points
+        self.points = self.stream.pending_points
 
     def _set_timer(self, at_ms: float) -> None:
         if self._timer:
@@ -185,6 +187,8 @@ class Tablet:
             return
         if deadline > now:
             self.settle([], now)
+        elif self._group.link.overloaded and not self._interrupted and not self.stream.conclusive:
+            self.interrupt(now)
         else:
             self.last_ms = now
             self.settle(self.stream.tick(now), deadline)

@@ -7,6 +7,7 @@ hole, and ink with a hole in it is rejected.
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
 from ink2mqtt import clock
@@ -60,13 +61,14 @@ class Throttle:
         tablet.backlog.clear()
 
     def _feed(self, tablet: Tablet, payload: bytes, arrived: float, now: float) -> None:
-        points = tablet.points
+        # By the processor's time: a tablet is not to blame when the machine is busy with something else.
+        points, began = tablet.points, time.thread_time()
         try:
             tablet.take(payload, arrived)
         except Exception:
             log.exception("the ink of %r could not be handled", tablet.name)
             tablet.start_over(now)
-        cost = (clock.seconds() * 1000 - now) / TIME_SHARE
+        cost = (time.thread_time() - began) * 1000 / TIME_SHARE
         if LARGE_BYTES < len(payload) <= MAX_PEN_BYTES:
             cost = min(cost * 10, MAX_BACKLOG_MS / 2)
         if tablet.points > LARGE_POINTS:

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from ink2mqtt import clock
 from ink2mqtt.core import link, presence
 from ink2mqtt.errors import SetupError
 from ink2mqtt.settings import BrokerSettings
@@ -90,6 +91,20 @@ async def test_a_wait_that_ran_out_while_the_broker_was_frozen_to_death_is_incom
     mosquitto.kill()
     await until(lambda: core.counters.rejected or core.counters.symbols)
     assert (core.counters.rejected, core.counters.symbols) == ({"incomplete": 1}, 0)
+
+
+async def test_ink_that_may_go_on_is_rejected_while_the_broker_stays_slow(mosquitto, serve, client):
+    core = await serve(recognition={"wait_ms": 400})
+    await client.draw("desk", [BAR], commit=False)
+    await until(lambda: core.counters.messages == 3)
+    for seconds in (0.9, 0.8):
+        mosquitto.freeze()
+        await asyncio.sleep(seconds)
+        thawed, connection = clock.seconds(), core._link.connection
+        mosquitto.thaw()
+        await until(lambda: connection.heard_at > thawed)  # noqa: B023
+    assert (await client.next("ink/desk/rejected"))["reason"] == "incomplete"
+    assert results(client) == ["incomplete"]
 
 
 async def test_ink_held_by_a_long_frozen_broker_triggers_nothing(mosquitto, serve, client, monkeypatch):
