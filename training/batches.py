@@ -13,6 +13,7 @@ SYMBOLS = 512
 WHOLE, UNFINISHED = 6, 2
 # Each symbol's drawings: the whole ones, the unfinished ones, then its ideal.
 DRAWINGS = WHOLE + UNFINISHED + 1
+# People dash off a plain shape with less care than a busy one.
 HASTE = 1.25
 
 

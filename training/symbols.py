@@ -20,6 +20,7 @@ class Part:
 
 Symbol = list[Part]
 
+# How many of each kind join a family, picked at random. They are what teaches the network to refuse a near miss.
 RELATIVES = (0, 1, 2, 3)
 DECORATED = (0, 1, 1)
 

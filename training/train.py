@@ -18,39 +18,30 @@ from training.model import Model
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 6000
-    replays: int = 16
-    seed: int = 0
-    rate: float = 6e-3
-    decay: float = 0.05
+    steps: int = 36_000
+    replays: int = 20
+    """Steps for each fresh batch. Generating is the slow part, and every replay is distorted anew."""
+    seed: int = 1
+    rate: float = 0.01
+    decay: float = 0.08
     convolutions: tuple = ((4, 2, 32), (3, 2, 64), (3, 1, 64), (3, 1, 64), (3, 2, 96))
+    """Kernel, stride and channels: as large as the time for one recognition allows."""
     hidden: tuple = (384,)
-    waviness: float = 1.0
-    stretch: float = 1.0
-    slant: float = 1.0
-    lookalike: float = 0.2
-    sharpness: float = 20
-    near: float = 2
-    pull: float = 1
-    none: float = 0.65
-    crowd: float = 1.0
-    deciding: float = 0.3
-    halves: float = 0.05
 
 
-def objective(model, ink, unfinished, turn, recipe):
+def objective(model, ink, unfinished, turn):
     """`turn` is one of the square's eight symmetries, which makes new symbols of old ones."""
     ink = ink.float()
     ends, shares = ink[:, :, :4].unflatten(2, (2, 2)), ink[:, :, 4:]
     x, y = (turn[row, 0] * ends[:, :, 0] + turn[row, 1] * ends[:, :, 1] for row in range(2))
     with torch.no_grad():
         ideals = page.pictures(x[:, -1], y[:, -1], shares[:, -1])
-        alike, inks = lookalikes(ideals, recipe), ideals.sum((1, 2, 3)).log()
-        x, y = page.distorted(x[:, :-1].flatten(0, 1), y[:, :-1].flatten(0, 1), recipe)
+        alike, inks = lookalikes(ideals), ideals.sum((1, 2, 3)).log()
+        x, y = page.distorted(x[:, :-1].flatten(0, 1), y[:, :-1].flatten(0, 1))
         pictures = page.pictures(x, y, shares[:, :-1].flatten(0, 1))
     with torch.autocast(ink.device.type, torch.bfloat16, enabled=ink.is_cuda):
         outputs = model(pictures)
-    return loss(outputs.float().unflatten(0, (len(ink), -1)), unfinished, alike, inks, recipe)
+    return loss(outputs.float().unflatten(0, (len(ink), -1)), unfinished, alike, inks)
 
 
 def graphed(step):
@@ -83,7 +74,7 @@ def train(recipe: Recipe, fresh: Iterator, device: str) -> Model:
 
     def step():
         optimiser.zero_grad()
-        value, right = objective(model, *inputs, recipe)
+        value, right = objective(model, *inputs)
         value.backward()
         optimiser.step()
         figures.lerp_(torch.stack([value.detach(), right]), 0.02)

@@ -17,8 +17,8 @@ from inkmatch.results import Candidate, Reason, Result
 from inkmatch.taps import too_little
 
 MOST_CANDIDATES = 10
-# The evidence by which the best must lead at the default strictness: odds of about 3 to 1.
-LEAD = 1.0
+# The evidence by which the best must lead at the default strictness: odds of 5 to 3.
+LEAD = 0.5
 # Evidence that two symbols are the same shape.
 SAME_SHAPE = 2.0
 # The most that ink drawn the wrong way can have: a score of 0.05.

@@ -1,7 +1,8 @@
 """The default method: a network, trained on generated ink alone, turns a drawing into a unit vector.
 
-Drawings of one symbol land close together, so recognising is one product with a table that has a row for each example
-and one for each symbol's mean. A symbol that turns has these rows at each of 24 angles.
+A blurred picture of the ink makes up a small part of that vector. Drawings of one symbol land close together, so
+recognising is one product with a table that has a row for each example and one for each symbol's mean. A symbol that
+turns has these rows at each of 24 angles.
 """
 
 import math
@@ -12,19 +13,23 @@ import numpy as np
 
 from inkmatch.ink import Floats, Ink
 from inkmatch.methods.base import TURNS, Match, best_rows, first_rows
-from inkmatch.methods.maps import chords, rasterise
+from inkmatch.methods.maps import blurred, chords, rasterise
 from inkmatch.methods.network import network
 
+# The blurred picture's length beside the network's vector. It holds apart what the network is too lenient with.
+PICTURE_WEIGHT = 0.37
 # Evidence for each unit of cosine, as in training.
 SHARPNESS = 24
 # The cosine at which the mean of three examples accepts.
-ACCEPTED = 0.69
+ACCEPTED = 0.726
 # One example is a noisier target than a mean, for impostors as for the symbol. This is its allowance; n get 1/n of it.
-FEW_EXAMPLES = 0.05
-# Each further example, or angle, is one more chance of a fluke. This is the price of e times as many.
-EXTRA_CHANCES = 0.025
+FEW_EXAMPLES = 0.03
+# A symbol may have examples of several forms, so each also counts alone. Each is one more chance of a fluke, and this
+# is the price of e times as many.
+EXTRA_CHANCES = 0.05
+# The price of a chance at every angle.
 TURNING = 0.015
-# Busy ink is more often a sketch that happens to resemble a symbol. This is the price of e times the ink of a circle.
+# Busy ink is more often a sketch that happens to resemble a symbol. This is the price of e times a circle's ink.
 BUSY = 0.05
 CIRCLE_INK = 60
 
@@ -45,7 +50,16 @@ class Rows(NamedTuple):
 
 
 def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.sqrt((vectors * vectors).sum(-1, keepdims=True)))
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
+def _embedded(ink: Ink) -> Description:
+    picture = rasterise(chords(ink.positions, ink.bounds, ink.extent))
+    learned, plain = network()(picture), blurred(picture)
+    length = math.hypot(1, PICTURE_WEIGHT)
+    learned *= 1 / (length * math.sqrt(learned @ learned))
+    plain *= PICTURE_WEIGHT / (length * math.sqrt(plain @ plain))
+    return Description(np.concatenate([learned, plain])[None], float(picture.sum()))
 
 
 class Learned:
@@ -57,9 +71,10 @@ class Learned:
 
     @staticmethod
     def describe(ink: Ink, turning: bool) -> Description:
-        inks = map(ink.turned, TURNS) if turning else [ink]
-        pictures = [rasterise(chords(each.positions, each.bounds, each.extent)) for each in inks]
-        return Description(_unit(np.array([network()(picture) for picture in pictures])), float(pictures[0].sum()))
+        if not turning:
+            return _embedded(ink)
+        turns = [_embedded(ink.turned(degrees)) for degrees in TURNS]
+        return Description(np.concatenate([turn.shapes for turn in turns]), turns[0].ink)
 
     @staticmethod
     def gather(examples: Sequence[Description]) -> Rows:

@@ -25,6 +25,9 @@ SPREAD = 1.3
 
 CELLS = (np.arange(GRID, dtype=np.float32)[:, None] - (GRID - 1) / 2) / SPREAD
 
+COARSE = 8
+_BLUR = np.exp(-0.5 * ((np.arange(GRID) - (np.arange(COARSE)[:, None] + 0.5) * GRID / COARSE + 0.5) / 2) ** 2)
+_BLUR = (_BLUR * (_BLUR > 1e-3)).astype(np.float32)  # tiny values would be slow denormals
 _MIDDLES = (np.arange(CHORDS) + 0.5) / CHORDS
 _SIDES = np.array([[-HALF_CHORD], [HALF_CHORD]])
 _LIFT = 1e-9  # the length that a pen lift counts as, so that interpolation never bridges one
@@ -92,3 +95,9 @@ def rasterise(table: Any, cells: Any = CELLS, xp: Any = np) -> Any:
     columns = (nearness[..., 0, :, None, :] * layers[..., None, :, :]).reshape((*batch, GRID * LAYERS, CHORDS))
     # Saturating, so that a line drawn twice is much like a line drawn once.
     return xp.tanh(nearness[..., 1, :, :] @ columns.swapaxes(-1, -2)).reshape((*batch, GRID, GRID, LAYERS))
+
+
+def blurred(picture: Floats) -> Floats:
+    """The picture, coarse and flat. The root keeps a patch of dense ink from outweighing the rest."""
+    rows = (_BLUR @ picture.reshape(GRID, -1)).reshape(COARSE, GRID, LAYERS)
+    return np.sqrt(_BLUR @ rows).ravel()
