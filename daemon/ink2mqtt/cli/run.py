@@ -1,8 +1,11 @@
 """`ink2mqtt run` and `ink2mqtt check`."""
 
 import json
+import shlex
+import shutil
 import signal
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -46,11 +49,14 @@ def _greet(settings: "Settings") -> None:
         return
     port, base = settings.embedded.port, settings.base_topic
     broker, port_option = ("", "") if port == 1883 else (f" --broker {settings.broker.address}", f" -p {port}")
+    # `make run` starts it from an environment that is not on the PATH.
+    beside_python = Path(sys.executable).with_name("ink2mqtt")
+    command = "ink2mqtt" if shutil.which("ink2mqtt") or not beside_python.exists() else shlex.quote(str(beside_python))
     print(
         f"\nNo broker was named, so one is running at {settings.broker.address}, for this machine only.\n"
-        f"To see results, in another terminal:\n\n    ink2mqtt watch{broker}\n\n"
+        f"To see results, in another terminal:\n\n    {command} watch{broker}\n\n"
         "To draw a check mark without a tablet:\n\n"
-        f"    mosquitto_pub -h 127.0.0.1{port_option} -t {base}/demo/pen -m '{_CHECK_MARK}'\n",
+        f"    mosquitto_pub -h 127.0.0.1{port_option} -t {shlex.quote(f'{base}/demo/pen')} -m '{_CHECK_MARK}'\n",
         flush=True,
     )
 

@@ -25,6 +25,7 @@ class Claims:
     def __init__(self, settings: Settings, router: Router, link: Link) -> None:
         self.on_displaced: Signal[[SetupError]] = Signal()
         self.standing = True
+        self._echoed = False
         self._settings, self._link = settings, link
         self._topic = Topics(settings.base_topic).own("claim")
         # The lowest wins. Both sides compare the same two ranks, so their clocks need not agree.
@@ -38,10 +39,16 @@ class Claims:
     def begin_serving(self) -> None:
         self._rank = (0, *self._rank[1:])
 
+    def warn_if_unheard(self) -> None:
+        if not self._echoed:
+            self._echoed = True
+            log.warning("the ACL withholds %s, so a second daemon would not be noticed", self._topic)
+
     def _hear(self, topic: str, payload: bytes, retained: bool) -> None:
         with contextlib.suppress(UserError, KeyError, TypeError, ValueError, AttributeError):
             claim = wire.decode(payload)
             _, _, instance = rank = tuple(claim["rank"])
+            self._echoed = True
             clash = self._clash(claim["worker"], claim["filters"])
             if retained or not self.standing or instance == self._rank[2] or not clash:
                 return

@@ -77,6 +77,7 @@ class Presence:
             if trouble is None:
                 self._go_online(connection)
                 await asyncio.sleep(PROBE_INTERVAL_S)
+                self.claims.warn_if_unheard()
             else:
                 if trouble != complaint:
                     log.error("%s", trouble)

@@ -281,6 +281,12 @@ class TestWithLogins:
             mosquitto.reload()
             await client.state(state)
 
+    async def test_it_warns_if_it_could_not_notice_a_second_daemon(self, mosquitto, serve, caplog):
+        mosquitto.acl.write_text(f"{self.ALL}topic deny ink/bridge/claim\n")
+        mosquitto.reload()
+        await serve(broker=mosquitto.login("ink2mqtt"))
+        await until(lambda: "a second daemon would not be noticed" in caplog.text)
+
     async def test_real_ink_proves_hearing_where_the_probe_is_forbidden(self, mosquitto, serve, client):
         rights = "topic read ink/#\ntopic write ink/+/symbol\ntopic write ink/bridge/#\n"
         mosquitto.acl.write_text(f"user ink2mqtt\n{rights}{self.ADMIN}")
