@@ -12,7 +12,7 @@ from inkmatch.direction import SAME_WAY, flow
 from inkmatch.ink import Floats, Ink, Size
 from inkmatch.library import Entry
 from inkmatch.methods.base import Match, Method
-from inkmatch.pace import TaughtPace, taught_pace
+from inkmatch.pace import UNDECIDED, TaughtPace, taught_pace
 from inkmatch.results import Candidate, Reason, Result
 from inkmatch.taps import too_little
 
@@ -28,13 +28,11 @@ RIVAL_RANGE = 6.0
 # Among more symbols than this, almost any ink is the beginning of one, and it isn't worth finding out.
 MOST_FORESEEN = 200
 # A finished symbol looks much like itself less one stroke, so that counts for this much less.
-OWN_BEGINNING = 3.0
-# Unknown ink is as likely to go on as not.
-UNDECIDED = 0.5
-NO_LIKENESS = -8.0
-TRUST = 0.6
-LONGER = 1.5
-BIAS = 0.0
+OWN_BEGINNING = 2.5
+# Examples don't show every way to begin, so a weak match is never taken for finished.
+LEAST_BEGINNING = -3.0
+# The evidence for more ink when all the examples have more strokes.
+MORE_STROKES = 3.0
 
 
 class Verdict(NamedTuple):
@@ -90,20 +88,21 @@ class Judge:
         result = Result(None if reason else label, score, reason, candidates, self._angle(ink, match, best), ink)
         return Verdict(result, evidence, description)
 
-    def chance_of_more(self, verdict: Verdict) -> float:
-        """That the ink is only the beginning of a symbol."""
-        label = verdict.result.label
-        if label is None or len(self._entries) > MOST_FORESEEN:
+    def evidence_of_more(self, verdict: Verdict) -> float:
+        """How much more the ink looks like the beginning of a symbol than like a finished one."""
+        result = verdict.result
+        if not result.candidates or len(self._entries) > MOST_FORESEEN:
             return UNDECIDED
-        index = self._labels.index(label)
-        beginning = NO_LIKENESS
+        index = self._labels.index(result.candidates[0].label)
+        beginning = LEAST_BEGINNING
         if self._beginnings is not None:
             method, owners = self._beginnings
             likeness = method.match(verdict.description).evidence - OWN_BEGINNING * (owners == index)
             beginning = max(beginning, float(likeness.max()))
-        counts, drawn = self._entries[index].stroke_counts, verdict.result.stroke_count
-        longer = sum(examples for strokes, examples in counts.items() if strokes > drawn) / counts.total()
-        return score_of(TRUST * (beginning - verdict.evidence) + LONGER * longer + BIAS)
+        counts = self._entries[index].stroke_counts
+        longer = sum(examples for strokes, examples in counts.items() if strokes > result.stroke_count) / counts.total()
+        more = beginning - verdict.evidence + MORE_STROKES * longer
+        return more if result.label is not None else max(more, UNDECIDED)
 
     @cached_property
     def _beginnings(self) -> tuple[Method, NDArray[np.intp]] | None:

@@ -1,22 +1,26 @@
 """How long to wait after pen-up.
 
-Pauses inside a symbol are roughly log-normal around the writer's usual one. The wait is the point of that distribution
-at which cutting a symbol short has become unlikely enough, given how likely it is that more ink is coming.
+The wait grows with the evidence that more ink is coming, from almost nothing to a pause that this writer rarely makes
+inside a symbol. The writer's usual pause comes from the examples at first, and then from the tablet's own symbols.
 """
 
 import math
 from collections import deque
 from collections.abc import Iterable
-from statistics import NormalDist
 from typing import NamedTuple
+
+import numpy as np
 
 
 # An unhurried writer's pause between strokes, until examples or the tablet say otherwise.
 USUAL_PAUSE_MS = 450
-# The standard deviation of a pause's logarithm.
-SPREAD = 0.6
-# The chance of cutting a symbol short that is accepted at each pen-up.
-RISK = 0.004
+# About one pause in fifty is longer than twice the usual one plus a moment's hesitation.
+RARE_PAUSE, HESITATION_MS = 2, 450
+# Evidence for more ink at which the wait is the shortest, a rare pause, and PATIENCE times that.
+FINISHED, UNDECIDED, UNFINISHED = -4.2, 0.0, 6.0
+PATIENCE = 1.8
+# Below this evidence for more ink, a symbol stands without waiting to see what follows.
+CONCLUSIVE = -3.0
 # Feels instant, and outlasts a pen that bounces or skips.
 SHORTEST_WAIT_MS = 150
 # A longer pause is a break, not drawing.
@@ -51,13 +55,13 @@ class Pace:
         """Learn from the pauses inside a symbol."""
         self._recent += log_pauses(pauses)
 
-    def usual(self, taught: TaughtPace) -> float:
-        total = math.log(USUAL_PAUSE_MS) + sum(self._recent) + taught.weight * taught.log_pause
-        return math.exp(total / (1 + len(self._recent) + taught.weight))
+    def usual(self, taught: TaughtPace, pending: Iterable[float | None] = ()) -> float:
+        """The geometric mean of all that is known, with the pauses of the symbol under way."""
+        logs = [math.log(USUAL_PAUSE_MS), *self._recent, *log_pauses(pending)]
+        return math.exp((sum(logs) + taught.weight * taught.log_pause) / (len(logs) + taught.weight))
 
 
 def wait(usual_pause: float, more: float) -> float:
-    if more <= RISK:
-        return SHORTEST_WAIT_MS
-    pause = usual_pause * math.exp(SPREAD * NormalDist().inv_cdf(1 - RISK / more))
-    return min(max(round(pause), SHORTEST_WAIT_MS), LONGEST_WAIT_MS)
+    rare = RARE_PAUSE * usual_pause + HESITATION_MS
+    fitted = np.interp(more, (FINISHED, UNDECIDED, UNFINISHED), (SHORTEST_WAIT_MS, rare, PATIENCE * rare))
+    return min(round(fitted), LONGEST_WAIT_MS)

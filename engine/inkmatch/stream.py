@@ -13,14 +13,11 @@ from inkmatch.candidates import Verdict, rejected
 from inkmatch.errors import InkError
 from inkmatch.groups import Grouping
 from inkmatch.ink import MAX_POINTS, MAX_STROKES, Points, Size, check_size
-from inkmatch.pace import LONGEST_WAIT_MS, Pace, wait
+from inkmatch.pace import CONCLUSIVE, LONGEST_WAIT_MS, Pace, wait
 from inkmatch.recognizer import SymbolSet
 from inkmatch.results import Event, Preview, Reason, Symbol
 from inkmatch.spacing import box_of, clearance
 from inkmatch.strokes import OpenStroke, Stroke, checked, ink_of
-
-# Ink that is less likely than this to go on may stand even though the tablet is no longer heard.
-CONCLUSIVE = 0.05
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class InkStream:
     @property
     def conclusive(self) -> bool:
         """Whether the pen is up after a symbol that is very unlikely to be the beginning of another."""
-        return self._open is None and bool(self._pending) and self._chance_of_more() < CONCLUSIVE
+        return self._open is None and bool(self._pending) and self._evidence_of_more() < CONCLUSIVE
 
     def down(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
         rows = checked(points)
@@ -117,8 +114,8 @@ class InkStream:
     def interrupt(self, now: float) -> list[Event]:
         """Say that messages were lost, before feeding the one that showed it."""
         events = self.tick(now)
-        self._spoiled, self._wait = "incomplete", max(LONGEST_WAIT_MS, self.params.wait_ms or 0)
-        self.deadline = max(self.deadline or now, now + self._wait)
+        self._spoiled = "incomplete"
+        self.deadline = max(self.deadline or now, now + self._fitting_wait())
         return events
 
     def close(self, now: float) -> list[Event]:
@@ -141,7 +138,7 @@ class InkStream:
             if self._cut_off:
                 self._spoiled, self._cut_off = "incomplete", False
         if rows:
-            if not self._open.points and self._pending:
+            if not self._open.points and self._pending and not self._spoiled:
                 # After a stall, ink arrives in a burst: the wait may have run out by the tablet's clock.
                 pause = self._open.pause_after(self._previous, rows[0])
                 if pause is not None and pause >= self._wait:
@@ -175,23 +172,29 @@ class InkStream:
         stroke = self._take_open_stroke(now)
         if stroke is None:
             return []
+        if not self._pending:
+            judge = self.recognizer.judge
+            self._grouping = Grouping(self._judge, judge, self._pace.usual(judge.taught_pace))
+        self._pending.append(stroke)
+        self._wait = math.inf  # until an up says how long
+        if (grouping := self._grouped()) is None:
+            return []
+        grouping.add(stroke)
+        return [self._symbol(group.strokes, group.verdict) for group in grouping.settle()]
+
+    def _grouped(self) -> Grouping | None:
+        """None where the pending ink is to be taken whole."""
         if self._spoiled or self.whole or self.params.wait_ms is not None:
             self._grouping = None
-        elif not self._pending:
-            self._grouping = Grouping(self._judge, self._usual_pause())
-        self._pending.append(stroke)
-        self._wait = LONGEST_WAIT_MS  # until an up says better
-        if self._grouping is None:
-            return []
-        self._grouping.add(stroke)
-        settled = self._grouping.settle(self.recognizer.judge.chance_of_more)
-        return [self._symbol(group.strokes, group.verdict) for group in settled]
+        elif self._grouping is not None:
+            self._grouping.follow(self.recognizer.judge)
+        return self._grouping
 
     def _flush(self) -> list[Event]:
-        if self._grouping is None or self._spoiled:
-            events = [self._symbol(self._pending, self._judge(self._pending))] if self._pending else []
+        if (grouping := self._grouped()) is not None:
+            events = [self._symbol(group.strokes, group.verdict) for group in grouping.groups]
         else:
-            events = [self._symbol(group.strokes, group.verdict) for group in self._grouping.groups]
+            events = [self._symbol(self._pending, self._judge(self._pending))] if self._pending else []
         self._grouping, self._spoiled = None, None
         return events
 
@@ -209,20 +212,18 @@ class InkStream:
             return rejected(ink, self._spoiled)
         return self.recognizer.judge.judge(ink, self._size if self.params.size is None else self.params.size)
 
-    def _usual_pause(self) -> float:
-        return self._pace.usual(self.recognizer.judge.taught_pace)
-
-    def _chance_of_more(self) -> float:
-        if self._grouping is None or self._spoiled:
-            return self.recognizer.judge.chance_of_more(self._judge(self._pending))
-        return self.recognizer.judge.chance_of_more(self._grouping.groups[-1].verdict)
+    def _evidence_of_more(self) -> float:
+        if (grouping := self._grouped()) is not None:
+            return grouping.evidence_of_more()
+        return self.recognizer.judge.evidence_of_more(self._judge(self._pending))
 
     def _fitting_wait(self) -> float:
-        if self._grouping is not None and not self._spoiled:
-            return wait(self._usual_pause(), self._chance_of_more())
-        if self.params.wait_ms is None:
-            return LONGEST_WAIT_MS
-        return max(self.params.wait_ms, LONGEST_WAIT_MS) if self.whole or self._spoiled else self.params.wait_ms
+        if (grouping := self._grouped()) is not None:
+            under_way = (stroke.pause for stroke in grouping.groups[-1].strokes[1:])
+            return wait(self._pace.usual(self.recognizer.judge.taught_pace, under_way), grouping.evidence_of_more())
+        if self.params.wait_ms is None or self.whole or self._spoiled:
+            return max(LONGEST_WAIT_MS, self.params.wait_ms or 0)
+        return self.params.wait_ms
 
     def _preview(self, now: float) -> list[Event]:
         assert self._open is not None
@@ -232,5 +233,6 @@ class InkStream:
         result = self._judge([*joined, stroke]).result
         if result.label is None and self._grouping is not None and clearance(box_of(joined), stroke.bbox) > 0:
             result = self._judge([stroke]).result
-        segments = ink_of([*self._pending, stroke], self.recognizer.segmenting).segments
-        return [Preview(segments, result.label, result.score)]
+        return [
+            Preview(ink_of([*self._pending, stroke], self.recognizer.segmenting).segments, result.label, result.score)
+        ]
