@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkmatch.direction import SAME_WAY, flow
+from inkmatch.direction import SAME_WAY
 from inkmatch.ink import Floats, Ink, Size
 from inkmatch.library import Entry
 from inkmatch.methods.base import Match, Method
@@ -33,6 +33,8 @@ OWN_BEGINNING = 2.5
 LEAST_BEGINNING = -3.0
 # The evidence for more ink when all the examples have more strokes.
 MORE_STROKES = 3.0
+# Matching a symbol better than this makes ink no less likely to begin another: a perfect circle may be a head.
+SURE = 4.0
 
 
 class Verdict(NamedTuple):
@@ -60,7 +62,7 @@ class Judge:
         self._entries = list(entries.values())
         self._strictness = strictness
         self._match = method([entry.gathered for entry in self._entries]).match if entries else None
-        self._directed: dict[int, bool] = {}
+        self._twinned: dict[int, bool] = {}
 
     @cached_property
     def taught_pace(self) -> TaughtPace:
@@ -74,13 +76,13 @@ class Judge:
             return rejected(ink, "unknown")
         description = self._method.describe(ink, False)
         match = self._match(description)
-        ranking = self._rank(ink, match)
+        ranking, wrong_way = self._rank(ink, match)
         candidates = [Candidate(self._labels[index], score_of(evidence)) for evidence, index in ranking]
         evidence, best = ranking[0]
         entry = self._entries[best]
         strictness = self._strictness if entry.options.strictness is None else entry.options.strictness
         reason: Reason | None = None
-        if candidates[0].score < strictness or (evidence <= WRONG_WAY and self._wrong_way(ink, match, best)):
+        if candidates[0].score < strictness or best in wrong_way:
             reason = "unknown"
         elif len(ranking) > 1 and evidence - ranking[1][0] < 2 * strictness * LEAD:
             reason = "ambiguous"
@@ -101,7 +103,7 @@ class Judge:
             beginning = max(beginning, float(likeness.max()))
         counts = self._entries[index].stroke_counts
         longer = sum(examples for strokes, examples in counts.items() if strokes > result.stroke_count) / counts.total()
-        more = beginning - verdict.evidence + MORE_STROKES * longer
+        more = max(beginning - verdict.evidence, min(beginning - SURE, UNDECIDED)) + MORE_STROKES * longer
         return more if result.label is not None else max(more, UNDECIDED)
 
     @cached_property
@@ -109,53 +111,64 @@ class Judge:
         owned = [(part, index) for index, entry in enumerate(self._entries) for part in entry.beginnings()]
         return (self._method([part for part, _ in owned]), np.array([index for _, index in owned])) if owned else None
 
-    def _rank(self, ink: Ink, match: Match) -> list[tuple[float, int]]:
-        order = (-match.evidence).argsort(kind="stable")[:MOST_CANDIDATES]
+    def _rank(self, ink: Ink, match: Match) -> tuple[list[tuple[float, int]], set[int]]:
+        """The best symbols with their evidence, and which of them were drawn the wrong way."""
+        order = _highest(match.evidence)
         ranking = list(zip(match.evidence[order].tolist(), order.tolist(), strict=True))
+        # Where a symbol has a twin, ink that resembles the one resembles the other.
+        contested = len(ranking) > 1 and ranking[1][0] > ranking[0][0] - RIVAL_RANGE
+        wrong_way: set[int] = set()
         best = -math.inf
         for place, (evidence, index) in enumerate(ranking):
-            if evidence < min(best - RIVAL_RANGE, WRONG_WAY):
+            if evidence < min(best - RIVAL_RANGE, WRONG_WAY) or (place and not contested and not wrong_way):
                 break
-            if self._wrong_way(ink, match, index):
+            if self._wrong_way(ink, match, index, contested):
+                wrong_way.add(index)
                 evidence = min(evidence - RIVAL_RANGE, WRONG_WAY)
                 ranking[place] = evidence, index
             best = max(best, evidence)
-        return sorted(ranking, key=lambda ranked: -ranked[0])
+        return sorted(ranking, key=lambda ranked: -ranked[0]) if wrong_way else ranking, wrong_way
 
-    def _wrong_way(self, ink: Ink, match: Match, index: int) -> bool:
-        return self._direction_matters(index) and self._agreement(ink, match, index) < SAME_WAY
+    def _wrong_way(self, ink: Ink, match: Match, index: int, contested: bool) -> bool:
+        entry = self._entries[index]
+        direction = entry.options.direction
+        if direction == "always" or (direction == "auto" and entry.swipe):
+            return self._agreement(ink, match, index) < SAME_WAY
+        return (
+            direction == "auto"
+            and contested
+            and self._agreement(ink, match, index) < SAME_WAY
+            and self._has_twin(index)
+        )
 
     def _agreement(self, ink: Ink, match: Match, index: int) -> float:
-        return self._likeness(flow(ink.turned(-self._angle(ink, match, index))), index)
-
-    def _likeness(self, motion: Floats, index: int) -> float:
-        return max(float(motion @ example.flow) for example in self._entries[index].examples.values())
-
-    def _direction_matters(self, index: int) -> bool:
-        if index not in self._directed:
-            entry = self._entries[index]
-            if entry.options.direction == "auto":
-                swipe = not entry.turning and all(example.ink.straight for example in entry.examples.values())
-                self._directed[index] = swipe or self._has_twin(index)
-            else:
-                self._directed[index] = entry.options.direction == "always"
-        return self._directed[index]
+        return self._entries[index].likeness(ink.turned(-self._angle(ink, match, index)).flow)
 
     def _has_twin(self, index: int) -> bool:
         """Whether another symbol is this one's shape, drawn the other way in all its examples."""
-        assert self._match is not None
-        ink = next(iter(self._entries[index].examples.values())).ink
-        match = self._match(self._method.describe(ink, False))
-        return any(
-            other != index and self._agreement(ink, match, other) < -SAME_WAY
-            for other in np.flatnonzero(match.evidence > SAME_SHAPE).tolist()
-        )
+        if index not in self._twinned:
+            assert self._match is not None
+            ink = next(iter(self._entries[index].examples.values())).ink
+            match = self._match(self._method.describe(ink, False))
+            self._twinned[index] = any(
+                other != index and match.evidence[other] > SAME_SHAPE and self._agreement(ink, match, other) < -SAME_WAY
+                for other in _highest(match.evidence).tolist()
+            )
+        return self._twinned[index]
 
     def _angle(self, ink: Ink, match: Match, index: int) -> float:
-        if match.angles is None or not self._entries[index].turning:
+        entry = self._entries[index]
+        if match.angles is None or not entry.turning:
             return 0.0
         angle = float(match.angles[index])
         # A line or an S looks the same half a turn on; the pen's direction tells which it was.
-        if self._likeness(flow(ink.turned(180 - angle)), index) > 0.9 > self._likeness(flow(ink.turned(-angle)), index):
+        if entry.likeness(ink.turned(180 - angle).flow) > 0.9 > entry.likeness(ink.turned(-angle).flow):
             angle += 180
-        return round(angle, 1) % 360
+        return round(angle % 360, 1) % 360
+
+
+def _highest(evidence: Floats) -> NDArray[np.intp]:
+    if len(evidence) > 20 * MOST_CANDIDATES:  # where sorting them all would cost more than the rest
+        few = evidence.argpartition(-MOST_CANDIDATES)[-MOST_CANDIDATES:]
+        return few[(-evidence[few]).argsort()]
+    return (-evidence).argsort(kind="stable")[:MOST_CANDIDATES]

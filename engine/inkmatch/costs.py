@@ -44,7 +44,7 @@ class Run:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self._judge(self.strokes)
+        return self._judge(sorted(self.strokes, key=lambda stroke: stroke.index))
 
     @property
     def accepted(self) -> bool:

@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from inkmatch.direction import flow
 from inkmatch.errors import InkError
-from inkmatch.segments import Segment, Segmenter, SegmentParams
+from inkmatch.segments import Ends, Segment, SegmentParams, cut
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
@@ -26,6 +27,8 @@ MAX_POINTS = 20_000
 MAX_STROKES = 200
 # Leaves room for times in milliseconds since 1970, and none for overflow in squares.
 MAX_NUMBER = 1e15
+# A stroke with no segment longer than this share of the drawing is a dot or a touch-up, and gives none.
+SLIP = 0.1
 
 POINT_FORMS = "[x, y], [x, y, t] or [x, y, t, pressure]"
 NUMBER_RANGE = f"finite and within ±{MAX_NUMBER:.0e}"
@@ -74,13 +77,11 @@ def check_size(size: Size | None) -> None:
 class Ink:
     """One drawing: checked strokes, and what every stage wants to know about them."""
 
-    def __init__(
-        self, strokes: list[Floats], segmenting: SegmentParams, segments: tuple[Segment, ...] | None = None
-    ) -> None:
+    def __init__(self, strokes: list[Floats], segmenting: SegmentParams, cuts: list[list[Ends]] | None = None) -> None:
+        """A stream gives each stroke's `cuts`, which it made as the points arrived."""
         self.strokes = strokes
         self._segmenting = segmenting
-        if segments is not None:  # a stream has cut them already, as the points arrived
-            self.segments = segments
+        self._cuts = cuts
         self.bounds = [0, *accumulate(map(len, strokes))]
         """Stroke i is positions[bounds[i] : bounds[i + 1]]."""
         xy = np.empty((self.bounds[-1], 2))
@@ -110,12 +111,17 @@ class Ink:
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
-        found: list[Segment] = []
-        for index, stroke in enumerate(self.strokes):
-            segmenter = Segmenter(self._segmenting)
-            segmenter.extend(stroke.tolist())
-            found += segmenter.segments(index)
-        return tuple(found)
+        cuts = self._cuts or [cut(stroke.tolist(), self._segmenting) for stroke in self.strokes]
+        return tuple(
+            Segment(a.real, a.imag, b.real, b.imag, index)
+            for index, ends in enumerate(cuts)
+            if any(abs(b - a) > SLIP * self.extent for a, b in ends)
+            for a, b in ends
+        )
+
+    @cached_property
+    def flow(self) -> Floats:
+        return flow(self.positions, self.steps(), self.extent)
 
     @cached_property
     def straight(self) -> bool:

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
+
 from inkmatch.beginnings import beginnings
-from inkmatch.direction import flow
 from inkmatch.ink import Floats, Ink
 from inkmatch.methods.base import Method
 from inkmatch.options import SymbolOptions
@@ -15,6 +16,8 @@ from inkmatch.pace import log_pauses
 
 # A few examples show how a symbol begins; more would only slow teaching down.
 BEGINNING_EXAMPLES = 3
+# The newest examples are enough to show which ways a symbol is drawn.
+FLOW_EXAMPLES = 20
 
 
 class Example:
@@ -23,10 +26,6 @@ class Example:
         self.description = method.describe(ink, turning)
         strokes = ink.strokes if ink.timed else []
         self.log_pauses = log_pauses(float(after[0, 2] - before[-1, 2]) for before, after in pairwise(strokes))
-
-    @cached_property
-    def flow(self) -> Floats:
-        return flow(self.ink)
 
     @cached_property
     def beginnings(self) -> list[Any]:
@@ -53,6 +52,18 @@ class Entry:
     @cached_property
     def stroke_counts(self) -> Counter[int]:
         return Counter(len(example.ink.strokes) for example in self.examples.values())
+
+    @cached_property
+    def swipe(self) -> bool:
+        return not self.turning and all(example.ink.straight for example in self.examples.values())
+
+    @cached_property
+    def flows(self) -> Floats:
+        return np.array([example.ink.flow for example in islice(reversed(self.examples.values()), FLOW_EXAMPLES)])
+
+    def likeness(self, motion: Floats) -> float:
+        """Of a flow to that of the nearest example."""
+        return float((self.flows @ motion).max())
 
     def beginnings(self) -> list[Any]:
         examples = islice(self.examples.values(), 1 if self.turning else BEGINNING_EXAMPLES)  # each angle costs as much

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-
 # An unhurried writer's pause between strokes, until examples or the tablet say otherwise.
 USUAL_PAUSE_MS = 450
-# About one pause in fifty is longer than twice the usual one plus a moment's hesitation.
-RARE_PAUSE, HESITATION_MS = 2, 450
+# Only a few pauses in a hundred are longer than this many of the usual one, plus a moment's hesitation.
+RARE_PAUSE, HESITATION_MS = 1.75, 400
 # Evidence for more ink at which the wait is the shortest, a rare pause, and PATIENCE times that.
-FINISHED, UNDECIDED, UNFINISHED = -4.2, 0.0, 6.0
-PATIENCE = 1.8
+FINISHED, UNDECIDED, UNFINISHED = -4.0, 0.0, 6.0
+PATIENCE = 2
 # Below this evidence for more ink, a symbol stands without waiting to see what follows.
 CONCLUSIVE = -3.0
 # Feels instant, and outlasts a pen that bounces or skips.

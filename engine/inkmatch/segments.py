@@ -24,8 +24,10 @@ CURVE_TURN = math.radians(30)
 TOLERANCE = 0.085
 # ...or this share of that, where the pen slowed down: the writer meant it.
 SLOW_TOLERANCE = 0.85
-# An end segment shorter than this share of the stroke's size is the pen landing or leaving.
+# An end segment shorter than this share of the stroke's size is the pen landing or leaving, unless it closes a shape.
 HOOK = 0.17
+# At this many breakpoints the slightest half is dropped at once, so that a long scribble's pen-up stays quick.
+MOST_BREAKPOINTS = 256
 
 
 class Segment(NamedTuple):
@@ -50,6 +52,7 @@ class SegmentParams:
             raise InkError(f"window must be above 0 and at most 1, not {self.window}")
 
 
+Ends = tuple[complex, complex]
 Breakpoint = tuple[complex, bool]  # its position, and whether the pen was slow there
 
 
@@ -117,8 +120,13 @@ class Segmenter:
             self._breakpoints.append(point)
             self._flat.clear()  # keeps the breakpoints in order
             self._turned = 0.0
+        if len(self._breakpoints) >= MOST_BREAKPOINTS:
+            tolerance = 0.1 * TOLERANCE * self._reach
+            while len(self._breakpoints) > MOST_BREAKPOINTS // 2:
+                self._breakpoints = _without_slight(self._breakpoints, tolerance)
+                tolerance *= 2
 
-    def segments(self, stroke: int) -> list[Segment]:
+    def segments(self) -> list[Ends]:
         """The segments if the stroke ended here. A dot has none."""
         if not self._reach:
             return []
@@ -130,11 +138,18 @@ class Segmenter:
         for share in (0.1, 0.25, 0.5, 0.75, 1):
             points = _without_slight(points, share * TOLERANCE * size)
         corners = [position for position, _ in points]
-        if len(corners) > 2 and abs(corners[1] - corners[0]) < HOOK * size:
-            del corners[0]
-        if len(corners) > 2 and abs(corners[-1] - corners[-2]) < HOOK * size:
-            del corners[-1]
-        return [Segment(a.real, a.imag, b.real, b.imag, stroke) for a, b in pairwise(corners) if a != b]
+        for end, inner, other in ((0, 1, -1), (-1, -2, 0)):
+            if len(corners) > 2 and abs(corners[end] - corners[inner]) < HOOK * size:
+                closes = abs(corners[end] - corners[other]) < 0.3 * abs(corners[inner] - corners[other])
+                if not closes:
+                    del corners[end]
+        return [(a, b) for a, b in pairwise(corners) if a != b]
+
+
+def cut(points: Iterable[Sequence[float]], params: SegmentParams) -> list[Ends]:
+    segmenter = Segmenter(params)
+    segmenter.extend(points)
+    return segmenter.segments()
 
 
 def _without_slight(points: list[Breakpoint], tolerance: float) -> list[Breakpoint]:

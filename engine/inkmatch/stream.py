@@ -17,7 +17,7 @@ from inkmatch.pace import CONCLUSIVE, LONGEST_WAIT_MS, Pace, wait
 from inkmatch.recognizer import SymbolSet
 from inkmatch.results import Event, Preview, Reason, Symbol
 from inkmatch.spacing import box_of, clearance
-from inkmatch.strokes import OpenStroke, Stroke, checked, ink_of
+from inkmatch.strokes import Lift, OpenStroke, Stroke, checked, ink_of
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class InkStream:
         self.pending_points = 0
         self._size: Size | None = None
         self._open: OpenStroke | None = None
-        self._previous: Stroke | None = None
+        self._previous: Lift | None = None
         self._pending: list[Stroke] = []
         self._grouping: Grouping | None = None
         self._pace = Pace()
@@ -165,8 +165,9 @@ class InkStream:
         drawn, self._open, self._unpreviewed = self._open, None, False
         if drawn is None or not drawn.points:
             return None
-        self._previous = drawn.as_stroke(self._previous.index + 1 if self._previous else 0, self._previous, now)
-        return self._previous
+        stroke = drawn.as_stroke(self._previous)
+        self._previous = drawn.lift(stroke, now)
+        return stroke
 
     def _lift(self, now: float) -> list[Event]:
         stroke = self._take_open_stroke(now)
@@ -228,7 +229,7 @@ class InkStream:
     def _preview(self, now: float) -> list[Event]:
         assert self._open is not None
         self._next_preview, self._unpreviewed = now + (self.params.preview_ms or 0), False
-        stroke = self._open.as_stroke(0, None, now)
+        stroke = self._open.as_stroke(self._previous)
         joined = self._pending if self._grouping is None else self._grouping.groups[-1].strokes
         result = self._judge([*joined, stroke]).result
         if result.label is None and self._grouping is not None and clearance(box_of(joined), stroke.bbox) > 0:

@@ -1,14 +1,17 @@
 """Pen events, gathered into strokes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from inkmatch.errors import InkError
 from inkmatch.ink import MAX_NUMBER, MAX_POINTS, NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
-from inkmatch.segments import Segment, Segmenter, SegmentParams
+from inkmatch.segments import Ends, Segmenter, SegmentParams
 
 # The tablet's clock and ours tell the same story if they agree this closely.
 CLOCK_AGREEMENT_MS = 100
@@ -36,18 +39,25 @@ def checked(points: Points) -> Sequence[Sequence[float]]:
     return rows
 
 
+class Lift(NamedTuple):
+    """How a stroke ended: all that an idle stream keeps of it."""
+
+    stroke: int
+    drawn: float
+    """The last point's time on the tablet's clock, or NaN."""
+    arrived: float
+    held: float
+    """For how long before `arrived` no point had come."""
+
+
 @dataclass(frozen=True, eq=False)
 class Stroke:
     index: int
     points: Floats
-    segments: list[Segment]
+    segments: list[Ends]
     bbox: Box
     pause: float | None
     """Since the stroke before it, in ms. None for a stream's first."""
-    lifted: float
-    """When its end arrived, on the stream's clock."""
-    held: float
-    """For how long before that no point had come."""
 
     @cached_property
     def outline(self) -> Positions:
@@ -58,8 +68,7 @@ class Stroke:
 
 
 def ink_of(strokes: Sequence[Stroke], segmenting: SegmentParams) -> Ink:
-    segments = tuple(Segment(*s[:4], number) for number, stroke in enumerate(strokes) for s in stroke.segments)
-    return Ink([stroke.points for stroke in strokes], segmenting, segments)
+    return Ink([stroke.points for stroke in strokes], segmenting, [stroke.segments for stroke in strokes])
 
 
 class OpenStroke:
@@ -75,29 +84,30 @@ class OpenStroke:
         self._segmenter.extend(points)
         self._last_point = now
 
-    def pause_after(self, previous: Stroke | None, first: Sequence[float]) -> float | None:
+    def pause_after(self, previous: Lift | None, first: Sequence[float]) -> float | None:
         """By the tablet's clock where it has one that runs on between strokes, and otherwise by ours."""
         if previous is None:
             return None
-        arrived = self._landed - previous.lifted
-        if len(first) < 3 or previous.points.shape[1] < 3:
-            return arrived
-        drawn = first[2] - float(previous.points[-1, 2])
-        if drawn < -CLOCK_AGREEMENT_MS:
+        arrived = self._landed - previous.arrived
+        drawn = _time(first) - previous.drawn
+        if not drawn >= -CLOCK_AGREEMENT_MS:
             return arrived
         # A pen that rested before it was lifted sent no points meanwhile, and that time was no pause.
         rested = previous.held > CLOCK_AGREEMENT_MS > abs(drawn - previous.held - arrived)
         return arrived if rested else max(drawn, 0)
 
-    def as_stroke(self, index: int, previous: Stroke | None, now: float) -> Stroke:
-        columns = list(zip(*self.points, strict=False))  # times and pressures count only if every point has them
-        xs, ys = columns[:2]
-        return Stroke(
-            index,
-            np.array(columns, float).T,
-            self._segmenter.segments(index),
-            (min(xs), min(ys), max(xs), max(ys)),
-            self.pause_after(previous, self.points[0]),
-            now,
-            now - self._last_point,
-        )
+    def as_stroke(self, previous: Lift | None) -> Stroke:
+        index = previous.stroke + 1 if previous else 0
+        width = min(map(len, self.points))  # times and pressures count only if every point has them
+        rows = self.points if width == max(map(len, self.points)) else [point[:width] for point in self.points]
+        points = np.fromiter(chain.from_iterable(rows), float, width * len(rows)).reshape(-1, width)
+        xs, ys = points[:, 0], points[:, 1]
+        bbox = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
+        return Stroke(index, points, self._segmenter.segments(), bbox, self.pause_after(previous, self.points[0]))
+
+    def lift(self, stroke: Stroke, now: float) -> Lift:
+        return Lift(stroke.index, _time(self.points[-1]), now, now - self._last_point)
+
+
+def _time(point: Sequence[float]) -> float:
+    return point[2] if len(point) > 2 else math.nan
