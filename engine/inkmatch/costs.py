@@ -75,5 +75,5 @@ def cut_cost(before: Run, after: Run, usual_pause: float) -> float:
             strange = score_of(NEAR_MISS - other.verdict.evidence)
             detail = side(piece.box) < 0.4 * side(other.box)
             cost += closeness * OFF_STRANGE * strange * (1 + touch + detail) / 2
-            cost += closeness * BARE_LINE * piece.line * max(strange, other.line, touch)
+            cost += closeness * BARE_LINE * piece.line * (touch or other.line or not other.accepted)
     return cost

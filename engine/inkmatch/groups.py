@@ -55,7 +55,10 @@ class Grouping:
         order = self._order()
         options = [self._divide((*order, stroke))]
         for group, end in zip(self.groups[:-1], self._ends(), strict=False):
-            if clearance(group.box, stroke.bbox) < min(LATE_REACH, clearance(self.groups[-1].box, stroke.bbox)):
+            if (
+                clearance(group.box, stroke.bbox) < LATE_REACH
+                and clearance(self.groups[-1].box, stroke.bbox) > DEEPEST_OVERLAP
+            ):
                 cost, groups = self._divide((*order[:end], stroke, *order[end:]))
                 if all(each.strokes[0] is not stroke for each in groups):
                     options.append((cost + LATE, groups))

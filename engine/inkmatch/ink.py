@@ -27,6 +27,8 @@ MAX_POINTS = 20_000
 MAX_STROKES = 200
 # Leaves room for times in milliseconds since 1970, and none for overflow in squares.
 MAX_NUMBER = 1e15
+# Far smaller lengths count as none, because dividing by them overflows.
+LEAST_LENGTH = 1e-100
 # A stroke with no segment longer than this share of the drawing is a dot or a touch-up, and gives none.
 SLIP = 0.1
 
@@ -86,6 +88,8 @@ class Ink:
         """Stroke i is positions[bounds[i] : bounds[i + 1]]."""
         xy = np.empty((self.bounds[-1], 2))
         np.concatenate([stroke[:, :2] for stroke in strokes], out=xy)
+        xy += LEAST_LENGTH  # with the next line, rounds such lengths away and leaves all others as they are
+        xy -= LEAST_LENGTH
         self.positions: Positions = xy.view(np.complex128)[:, 0]
         columns = xy.T.copy()
         (x0, y0), (x1, y1) = columns.min(1).tolist(), columns.max(1).tolist()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inkmatch.ink import Box
+from inkmatch.ink import LEAST_LENGTH, Box
 from inkmatch.strokes import Stroke
 
 # A line has no width, so overlap with one is measured against this share of the larger side.
@@ -28,7 +28,7 @@ def clearance(a: Box, b: Box) -> float:
     best = -1.0
     for low, high in ((0, 2), (1, 3)):
         gap = max(a[low] - b[high], b[low] - a[high])
-        if not scale:
+        if scale < LEAST_LENGTH:
             best = max(best, 1.0 if gap else -1.0)
         elif gap >= 0:
             best = max(best, gap / scale)

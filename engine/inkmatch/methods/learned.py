@@ -21,12 +21,12 @@ PICTURE_WEIGHT = 0.37
 # Evidence for each unit of cosine, as in training.
 SHARPNESS = 24
 # The cosine at which the mean of three examples accepts.
-ACCEPTED = 0.726
+ACCEPTED = 0.724
 # One example is a noisier target than a mean, for impostors as for the symbol. This is its allowance; n get 1/n of it.
 FEW_EXAMPLES = 0.03
 # A symbol may have examples of several forms, so each also counts alone. Each is one more chance of a fluke, and this
 # is the price of e times as many.
-EXTRA_CHANCES = 0.05
+EXTRA_CHANCES = 0.065
 # The price of a chance at every angle.
 TURNING = 0.015
 # Busy ink is more often a sketch that happens to resemble a symbol. This is the price of e times a circle's ink.

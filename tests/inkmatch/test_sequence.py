@@ -1,0 +1,23 @@
+import pytest
+
+from inkmatch import SequenceCheck
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([(None, None, True), (None, None, False)], "ok ok"),
+        ([(7, None, True), (8, None, False), (8, None, False), (7, None, True), (9, None, False)], "ok ok dup dup ok"),
+        ([(7, None, True), (9, None, False), (10, None, False)], "ok gap ok"),
+        ([(7, None, False), (12, None, True)], "ok gap"),
+        ([(0, None, True), (0, None, True)], "ok dup"),
+        ([(30, None, False), (0, None, True), (1, None, False)], "ok ok ok"),
+        ([(900, None, False), (100, None, True)], "ok ok"),
+        ([(900, None, False), (3, None, False)], "ok gap"),
+        ([(5, "a", True), (5, "b", True), (6, None, False)], "ok ok ok"),
+        ([(0, "a", True), (1, None, False), (0, "a", True)], "ok ok dup"),
+    ],
+)
+def test_repeats_holes_and_restarts_are_told_apart(messages, expected):
+    check = SequenceCheck()
+    assert [check.check(*message) for message in messages] == expected.replace("dup", "duplicate").split()

@@ -1,0 +1,181 @@
+import math
+
+import pytest
+
+from inkmatch import MAX_POINTS, MAX_STROKES, InkError, InkStream, Preview, Recognizer, StreamParams
+from support.ink import NEW_SYMBOL, shape
+from support.writing import Writer, in_turn
+
+PLUS, STAR = shape("plus"), shape("star")
+
+
+@pytest.fixture
+def writer(starter):
+    return Writer(InkStream(starter))
+
+
+def test_a_streamed_symbol_is_what_the_recogniser_gives_for_it_whole(writer, starter):
+    (symbol,) = writer.draw(PLUS).finish().symbols
+    whole = starter.recognize(PLUS)
+    assert (symbol.label, symbol.strokes, symbol.ink) == ("plus", (0, 1), PLUS)
+    assert (symbol.candidates, symbol.bbox, symbol.segments) == (whole.candidates, whole.bbox, whole.segments)
+
+
+def test_nothing_is_recognised_while_the_pen_is_down(writer):
+    writer.send("down", STAR[0])
+    for second in range(1, 20):
+        writer.wait_until(1000 * second)
+        writer.send("move", [])
+    assert writer.log == []
+    writer.send("up", [])
+    assert writer.finish().outcomes == [("star", (0,))]
+
+
+@pytest.mark.parametrize(
+    "kinds",
+    [
+        pytest.param(("move", "up"), id="a move with no down"),
+        pytest.param(("down", "down"), id="a second down"),
+        pytest.param(("up", "up"), id="only ups"),
+    ],
+)
+def test_strokes_survive_missing_events(writer, kinds):
+    writer.send(kinds[0], PLUS[0])
+    if kinds[0] == "move":
+        writer.send("up", [])
+    writer.send(kinds[1], PLUS[1])
+    writer.send("up", [])
+    assert writer.finish().outcomes == [("plus", (0, 1))]
+
+
+@pytest.mark.parametrize(
+    "retimed",
+    [
+        pytest.param(lambda i, t: [], id="none"),
+        pytest.param(lambda i, t: [t] if i % 2 else [], id="some"),
+        pytest.param(lambda i, t: [t // 50 * 50 - i % 2], id="repeated and backward"),
+        pytest.param(lambda i, t: [8 * i, 0.5], id="from zero in each stroke"),
+    ],
+)
+def test_strokes_survive_poor_times(writer, retimed):
+    strokes = [[[x, y, *retimed(i, t)] for i, (x, y, t) in enumerate(stroke)] for stroke in PLUS]
+    assert writer.draw(strokes, live=False).finish().outcomes == [("plus", (0, 1))]
+
+
+def test_a_dot_is_a_stroke_and_an_empty_touch_is_not(writer):
+    writer.send("down", [])
+    writer.send("up", [])
+    assert writer.stream.idle
+    assert writer.draw([[[5, 5, 0]]]).finish().outcomes == [("too_little_ink", (0,))]
+
+
+def test_cancel_discards_the_pending_ink_and_keeps_counting(writer):
+    writer.draw(PLUS[:1]).send("down", PLUS[1])
+    writer.send("cancel")
+    writer.send("up", [])
+    assert writer.stream.idle
+    assert writer.draw(STAR).finish().outcomes == [("star", (2,))]
+
+
+def test_commit_recognises_at_once(writer):
+    writer.draw(shape("swipe_up")).send("commit")
+    assert writer.outcomes == [("swipe_up", (0,))]
+    assert writer.stream.idle
+
+
+def test_a_pen_that_falls_silent_is_incomplete_and_so_is_the_rest_of_its_symbol(writer):
+    writer.send("down", PLUS[0][:20])
+    writer.wait_until(5000)
+    assert writer.outcomes == [("incomplete", (0,))]
+    writer.send("up", PLUS[0][20:])
+    assert writer.draw(PLUS[1:], live=False).finish().outcomes[1:] == [("incomplete", (1, 2))]
+    assert writer.draw(STAR).finish().outcomes[2:] == [("star", (3,))]
+
+
+@pytest.mark.parametrize("drawn_before", [0, 1])
+def test_a_hole_spoils_the_ink_on_both_sides_of_it(writer, drawn_before):
+    writer.draw(PLUS[:drawn_before]).send("interrupt")
+    assert writer.draw(PLUS[1:]).finish().outcomes == [("incomplete", tuple(range(drawn_before + 1)))]
+    assert writer.draw(STAR).finish().symbols[-1].label == "star"
+
+
+def test_a_long_pause_on_the_tablets_clock_does_not_excuse_a_hole(writer):
+    writer.draw(STAR).send("interrupt")
+    writer.draw(in_turn(STAR, PLUS[1:], pause=5000)[1:], live=False)
+    assert writer.finish().outcomes == [("incomplete", (0, 1))]
+
+
+def test_the_first_bar_of_a_plus_is_no_swipe_at_shutdown(writer):
+    assert not writer.draw(PLUS[:1]).stream.conclusive
+    writer.send("close")
+    assert writer.outcomes == [("incomplete", (0,))]
+
+
+@pytest.mark.parametrize(
+    "points", [7, "ab", [1, 2], [[1]], [[1, "2"]], [[1, True]], [b"ab"], [[1, math.nan]], [[0, 1e99]]]
+)
+@pytest.mark.parametrize("kind", ["down", "move", "up"])
+def test_bad_points_cost_nothing(writer, kind, points):
+    writer.draw(PLUS[:1])
+    with pytest.raises(InkError, match="point"):
+        writer.send(kind, points)
+    assert writer.draw(PLUS[1:]).finish().outcomes == [("plus", (0, 1))]
+
+
+def test_the_surface_size_comes_from_the_tablet_unless_it_is_set(starter):
+    for params, expected in ((StreamParams(), "too_little_ink"), (StreamParams(size=(500, 500)), "star")):
+        writer = Writer(InkStream(starter, params))
+        writer.stream.down(STAR[0], 0, size=[30_000, 20_000])
+        writer.send("commit")
+        assert writer.outcomes == [(expected, (0,))]
+
+
+def test_too_many_points_are_refused_and_not_kept(writer):
+    writer.send("down", [])
+    for _ in range(3):
+        writer.send("move", [[x % 200, 0] for x in range(MAX_POINTS // 2)])
+    assert writer.stream.pending_points == MAX_POINTS
+    writer.send("up", [])
+    assert writer.finish().outcomes == [("too_much_ink", (0,))]
+    assert writer.draw(STAR).finish().symbols[-1].label == "star"
+
+
+def test_too_many_strokes_are_refused_and_each_is_reported(writer):
+    writer.draw([[[0, i % 7], [200, 200 - i % 11]] for i in range(MAX_STROKES + 30)], live=False).finish()
+    assert {symbol.reason for symbol in writer.symbols} == {"too_much_ink"}
+    assert [index for symbol in writer.symbols for index in symbol.strokes] == list(range(MAX_STROKES + 30))
+
+
+def test_a_symbol_deleted_during_the_wait_is_not_published():
+    recognizer = Recognizer.starter()
+    writer = Writer(InkStream(recognizer)).draw(STAR)
+    recognizer.remove_symbol("star")
+    assert not writer.stream.conclusive
+    assert writer.finish().outcomes == [("unknown", (0,))]
+
+
+def test_a_whole_stream_keeps_known_parts_together(writer):
+    writer.stream.whole = True
+    writer.draw(in_turn(STAR, shape("circle", offset=(500, 100)), pause=1200))
+    assert writer.finish().outcomes == [("unknown", (0, 1))]
+
+
+def test_previews_come_at_a_bounded_rate_and_only_on_request(writer, starter):
+    assert len(writer.draw(STAR).finish().log) == 1
+    asking = Writer(InkStream(starter, StreamParams(preview_ms=100))).draw(STAR, batch=1)
+    previews = [event for _, event in asking.log if isinstance(event, Preview)]
+    assert 5 < len(previews) <= STAR[0][-1][2] / 100 + 2
+    assert [len(preview.segments) for preview in (previews[1], previews[-1])] == [1, 5]
+    assert previews[-1].label == "star"
+
+
+def test_a_preview_guesses_the_newest_symbol(starter):
+    writer = Writer(InkStream(starter, StreamParams(preview_ms=100)))
+    writer.draw(in_turn(NEW_SYMBOL, shape("heart", offset=(500, 100))))
+    assert [event.label for _, event in writer.log if isinstance(event, Preview)][-1] == "heart"
+
+
+@pytest.mark.parametrize("params", [{"wait_ms": -1}, {"silence_ms": math.nan}, {"size": (1,)}])
+def test_a_bad_parameter_names_itself(params):
+    with pytest.raises(InkError, match=next(iter(params))):
+        StreamParams(**params)
