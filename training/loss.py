@@ -14,7 +14,7 @@ LOOKALIKE = 0.2
 NEAR = 0.6
 # The evidence that all rivals together may have for free, since a batch has hundreds.
 CROWD = 1.0
-# Beside naming the symbol: the weight of accepting and refusing, of accepting within that, and of refusing half a symbol.
+# Weights beside naming the symbol: of accepting and refusing, of accepting within that, and of refusing half a symbol.
 DECIDING, PULL, HALVES = 0.6, 2, 0.05
 EXCLUDED = -1e4
 # Symbols whose amounts of ink differ by more than this share have different parts, not only different proportions.

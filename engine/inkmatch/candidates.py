@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkmatch.direction import SAME_WAY
+from inkmatch.direction import REVERSED, SAME_WAY
 from inkmatch.ink import Floats, Ink, Size
 from inkmatch.library import Entry
 from inkmatch.methods.base import Match, Method
@@ -19,12 +19,12 @@ from inkmatch.taps import too_little
 MOST_CANDIDATES = 10
 # The evidence by which the best must lead at the default strictness: odds of 5 to 3.
 LEAD = 0.5
-# Evidence that two symbols are the same shape.
-SAME_SHAPE = 2.0
+# A symbol whose reverse has this much evidence as another symbol has a twin; with the second figure, it may have.
+SAME_SHAPE, SIMILAR_SHAPE = 2.0, -1.0
 # The most that ink drawn the wrong way can have: a score of 0.05.
 WRONG_WAY = -3.0
 # Rivals further behind than this can't be the same shape as the best.
-RIVAL_RANGE = 6.0
+RIVAL_RANGE = 8.0
 # Among more symbols than this, almost any ink is the beginning of one, and it isn't worth finding out.
 MOST_FORESEEN = 200
 # A finished symbol looks much like itself less one stroke, so that counts for this much less.
@@ -62,7 +62,7 @@ class Judge:
         self._entries = list(entries.values())
         self._strictness = strictness
         self._match = method([entry.gathered for entry in self._entries]).match if entries else None
-        self._twinned: dict[int, bool] = {}
+        self._twin_evidence: dict[int, float] = {}
 
     @cached_property
     def taught_pace(self) -> TaughtPace:
@@ -76,16 +76,16 @@ class Judge:
             return rejected(ink, "unknown")
         description = self._method.describe(ink, False)
         match = self._match(description)
-        ranking, wrong_way = self._rank(ink, match)
+        ranking, objections = self._rank(ink, match)
         candidates = [Candidate(self._labels[index], score_of(evidence)) for evidence, index in ranking]
         evidence, best = ranking[0]
         entry = self._entries[best]
         strictness = self._strictness if entry.options.strictness is None else entry.options.strictness
-        reason: Reason | None = None
-        if candidates[0].score < strictness or best in wrong_way:
+        reason = objections.get(best)
+        if candidates[0].score < strictness:
             reason = "unknown"
         elif len(ranking) > 1 and evidence - ranking[1][0] < 2 * strictness * LEAD:
-            reason = "ambiguous"
+            reason = reason or "ambiguous"
         label, score = candidates[0]
         result = Result(None if reason else label, score, reason, candidates, self._angle(ink, match, best), ink)
         return Verdict(result, evidence, description)
@@ -111,50 +111,49 @@ class Judge:
         owned = [(part, index) for index, entry in enumerate(self._entries) for part in entry.beginnings()]
         return (self._method([part for part, _ in owned]), np.array([index for _, index in owned])) if owned else None
 
-    def _rank(self, ink: Ink, match: Match) -> tuple[list[tuple[float, int]], set[int]]:
-        """The best symbols with their evidence, and which of them were drawn the wrong way."""
+    def _rank(self, ink: Ink, match: Match) -> tuple[list[tuple[float, int]], dict[int, Reason]]:
+        """The best symbols with their evidence, and the objections that direction raises."""
         order = _highest(match.evidence)
         ranking = list(zip(match.evidence[order].tolist(), order.tolist(), strict=True))
         # Where a symbol has a twin, ink that resembles the one resembles the other.
         contested = len(ranking) > 1 and ranking[1][0] > ranking[0][0] - RIVAL_RANGE
-        wrong_way: set[int] = set()
+        objections: dict[int, Reason] = {}
         best = -math.inf
         for place, (evidence, index) in enumerate(ranking):
-            if evidence < min(best - RIVAL_RANGE, WRONG_WAY) or (place and not contested and not wrong_way):
+            if place and evidence < max(best - RIVAL_RANGE, WRONG_WAY):
                 break
-            if self._wrong_way(ink, match, index, contested):
-                wrong_way.add(index)
+            if objection := self._objection(ink, match, index, contested):
+                objections[index] = objection
+            if objection == "unknown":
                 evidence = min(evidence - RIVAL_RANGE, WRONG_WAY)
                 ranking[place] = evidence, index
             best = max(best, evidence)
-        return sorted(ranking, key=lambda ranked: -ranked[0]) if wrong_way else ranking, wrong_way
+        return sorted(ranking, key=lambda ranked: -ranked[0]) if objections else ranking, objections
 
-    def _wrong_way(self, ink: Ink, match: Match, index: int, contested: bool) -> bool:
+    def _objection(self, ink: Ink, match: Match, index: int, contested: bool) -> Reason | None:
+        """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
         entry = self._entries[index]
-        direction = entry.options.direction
-        if direction == "always" or (direction == "auto" and entry.swipe):
-            return self._agreement(ink, match, index) < SAME_WAY
-        return (
-            direction == "auto"
-            and contested
-            and self._agreement(ink, match, index) < SAME_WAY
-            and self._has_twin(index)
-        )
+        matters = entry.options.direction == "always" or entry.swipe
+        if entry.options.direction == "never" or not (matters or contested):
+            return None
+        if self._agreement(ink, match, index) >= SAME_WAY:
+            return None
+        twin = math.inf if matters else self._twin(index)
+        return "unknown" if twin > SAME_SHAPE else "ambiguous" if twin > SIMILAR_SHAPE else None
 
     def _agreement(self, ink: Ink, match: Match, index: int) -> float:
         return self._entries[index].likeness(ink.turned(-self._angle(ink, match, index)).flow)
 
-    def _has_twin(self, index: int) -> bool:
-        """Whether another symbol is this one's shape, drawn the other way in all its examples."""
-        if index not in self._twinned:
+    def _twin(self, index: int) -> float:
+        """The evidence that another symbol, drawn the other way in all its examples, has this one's shape."""
+        if index not in self._twin_evidence:
             assert self._match is not None
             ink = next(iter(self._entries[index].examples.values())).ink
             match = self._match(self._method.describe(ink, False))
-            self._twinned[index] = any(
-                other != index and match.evidence[other] > SAME_SHAPE and self._agreement(ink, match, other) < -SAME_WAY
-                for other in _highest(match.evidence).tolist()
-            )
-        return self._twinned[index]
+            similar = (other for other in _highest(match.evidence).tolist() if match.evidence[other] > SIMILAR_SHAPE)
+            twins = (other for other in similar if other != index and self._agreement(ink, match, other) < REVERSED)
+            self._twin_evidence[index] = next((float(match.evidence[other]) for other in twins), -math.inf)
+        return self._twin_evidence[index]
 
     def _angle(self, ink: Ink, match: Match, index: int) -> float:
         entry = self._entries[index]

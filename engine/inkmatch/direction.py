@@ -11,7 +11,7 @@ _CELL_RADIUS = 0.3
 _SAMPLES = 48
 
 # The cosine of two flows is near 1 for ink drawn the same way, near -1 for the reverse, and 0 if half is reversed.
-SAME_WAY = 0.35
+SAME_WAY, REVERSED = 0.35, -0.7
 
 
 def flow(positions: NDArray[Any], steps: NDArray[Any], extent: float) -> NDArray[np.float64]:

@@ -104,6 +104,14 @@ def test_direction_decides_between_symbols_that_differ_in_nothing_else(rotation)
     assert [recognizer.recognize(ink).label for ink in (elsewhere, backwards(elsewhere))] == ["louder", "quieter"]
 
 
+def test_ink_with_one_symbols_shape_and_a_similar_ones_direction_is_ambiguous():
+    recognizer = Recognizer()
+    recognizer.add("ring", CLOCKWISE)
+    recognizer.add("oval", [[[1.85 * x, y] for x, y in backwards(CLOCKWISE)[0]]])
+    assert recognizer.recognize(CLOCKWISE).label == "ring"
+    assert recognizer.recognize(backwards(CLOCKWISE)).reason == "ambiguous"
+
+
 def test_direction_can_be_made_to_matter():
     recognizer = Recognizer()
     recognizer.add("louder", CLOCKWISE, direction="always")
