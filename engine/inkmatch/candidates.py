@@ -133,13 +133,15 @@ class Judge:
     def _objection(self, ink: Ink, match: Match, index: int, contested: bool) -> Reason | None:
         """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
         entry = self._entries[index]
-        matters = entry.options.direction == "always" or entry.swipe
-        if entry.options.direction == "never" or not (matters or contested):
+        if entry.options.direction == "never":
             return None
-        if self._agreement(ink, match, index) >= SAME_WAY:
+        if entry.options.direction == "always" or entry.swipe:
+            twin = math.inf
+        else:
+            twin = self._twin(index) if contested else -math.inf
+        if twin <= SIMILAR_SHAPE or self._agreement(ink, match, index) >= SAME_WAY:
             return None
-        twin = math.inf if matters else self._twin(index)
-        return "unknown" if twin > SAME_SHAPE else "ambiguous" if twin > SIMILAR_SHAPE else None
+        return "unknown" if twin > SAME_SHAPE else "ambiguous"
 
     def _agreement(self, ink: Ink, match: Match, index: int) -> float:
         return self._entries[index].likeness(ink.turned(-self._angle(ink, match, index)).flow)

@@ -80,8 +80,7 @@ def rasterise(table: Any, cells: Any = CELLS, xp: Any = np) -> Any:
     start, end, shares = table[..., 0:4:2, :], table[..., 1:4:2, :], table[..., 4:, :]
 
     middles = (start + end - (low + high)) * (scale / (2 * SPREAD))
-    nearness = 1 - abs(middles[..., None, :] - cells)
-    nearness *= nearness > 0
+    nearness = (1 - abs(middles[..., None, :] - cells)).clip(min=0)
 
     moves = (end - start) * scale
     dx, dy = moves[..., :1, :], moves[..., 1:, :]
@@ -89,8 +88,7 @@ def rasterise(table: Any, cells: Any = CELLS, xp: Any = np) -> Any:
     # The cosine and sine of twice the angle, which is the same for both directions of a line.
     weights = shares / xp.sqrt(xx + yy + 1e-6)
     level, slanted = (xx - yy) * (0.5 * weights), dx * dy * weights
-    layers = xp.concatenate([level, slanted, -level, -slanted], -2)
-    layers *= layers > 0
+    layers = xp.concatenate([level, slanted, -level, -slanted], -2).clip(min=0)
 
     columns = (nearness[..., 0, :, None, :] * layers[..., None, :, :]).reshape((*batch, GRID * LAYERS, CHORDS))
     # Saturating, so that a line drawn twice is much like a line drawn once.
