@@ -1,7 +1,7 @@
 """Which pending strokes belong together, by place, time and recognition at once.
 
 Every way of cutting the strokes into runs has a cost (see `costs`), and dynamic programming finds the cheapest after
-each pen-up. A late stroke is tried behind each earlier group as well as at the end.
+each pen-up. A late stroke is also tried behind each earlier group that it would make a symbol of.
 """
 
 import math
@@ -17,6 +17,8 @@ from inkmatch.strokes import Stroke
 # These bound the work of one pen-up: the most strokes in a run that isn't the first, and how far back a new cut can be.
 LONGEST_RUN = 12
 WINDOW = 20
+# So does following only this many divisions of the strokes before each cut.
+BEAM = 3
 # This many groups may wait behind one that isn't sure to be finished.
 MOST_WAITING = 2
 # Going back to an earlier symbol costs this much, and counts this much less as a reason to wait.
@@ -55,10 +57,7 @@ class Grouping:
         order = self._order()
         options = [self._divide((*order, stroke))]
         for group, end in zip(self.groups[:-1], self._ends(), strict=False):
-            if (
-                clearance(group.box, stroke.bbox) < LATE_REACH
-                and clearance(self.groups[-1].box, stroke.bbox) > DEEPEST_OVERLAP
-            ):
+            if self._may_complete(group, stroke):
                 cost, groups = self._divide((*order[:end], stroke, *order[end:]))
                 if all(each.strokes[0] is not stroke for each in groups):
                     options.append((cost + LATE, groups))
@@ -82,6 +81,11 @@ class Grouping:
             if clearance(before.box, newest.box) > APART and before.accepted:
                 reasons.append(min(self._more(newest), before.verdict.evidence - last.verdict.evidence))
         return max(reasons)
+
+    def _may_complete(self, earlier: Run, late: Stroke) -> bool:
+        near = clearance(earlier.box, late.bbox) < LATE_REACH
+        free = clearance(self.groups[-1].box, late.bbox) > DEEPEST_OVERLAP
+        return near and free and self._run((*earlier.strokes, late)).accepted
 
     def _more(self, run: Run) -> float:
         return self._judge.evidence_of_more(run.verdict)
@@ -113,7 +117,7 @@ class Grouping:
             for i in range(1, count)
             if i in standing or (i >= count - WINDOW and clearance(order[i - 1].bbox, order[i].bbox) >= DEEPEST_OVERLAP)
         ]
-        # For each cut, the cheapest divisions of the strokes before it: one for each last run.
+        # For each cut, the cheapest divisions of the strokes before it, each with another last run.
         best: dict[int, list[Division]] = {}
         for end in (*cuts, count):
             run = self._run(order[:end])
@@ -124,7 +128,8 @@ class Grouping:
                 cost, groups = min(ways, key=itemgetter(0))
                 if cost < math.inf:
                     best[end].append((cost + self._cost(run), [*groups, run]))
-        return min(best[count], key=itemgetter(0))
+            best[end] = sorted(best[end], key=itemgetter(0))[:BEAM]
+        return best[count][0]
 
     def _cost(self, run: Run) -> float:
         if run.cost is None:

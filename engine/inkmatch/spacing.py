@@ -11,6 +11,8 @@ from inkmatch.strokes import Stroke
 LEAST_WIDTH = 0.25
 # Ink that comes this close, as a share of the larger side, touches.
 TOUCH = 0.06
+# Only this many strokes on either side of a cut are tried for that, which bounds the work.
+NEIGHBOURS = 4
 
 
 def box_of(strokes: Sequence[Stroke]) -> Box:
@@ -38,5 +40,7 @@ def clearance(a: Box, b: Box) -> float:
 
 
 def touching(ours: Sequence[Stroke], theirs: Sequence[Stroke], scale: float) -> bool:
-    a, b = (np.concatenate([stroke.outline for stroke in strokes]) for strokes in (ours, theirs))
+    """Whether the end of one run touches the start of the next."""
+    a = np.concatenate([stroke.outline for stroke in ours[-NEIGHBOURS:]])
+    b = np.concatenate([stroke.outline for stroke in theirs[:NEIGHBOURS]])
     return bool(np.abs(a[:, None] - b).min() < TOUCH * scale)
