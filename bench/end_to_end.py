@@ -26,11 +26,13 @@ async def replay(drawings, args):
     drawings = [drawing for drawing in drawings if drawing.label in truth]
     random.Random(0).shuffle(drawings)
 
-    async def play(tablet, own):
+    recognizer, shares = Recognizer.starter(), [drawings[n::TABLETS] for n in range(TABLETS)]
+    scripts = [write_script(iter(own), _length_ms(own), GAP_MS, InkStream(recognizer)) for own in shares]
+
+    async def play(tablet, own, script):
         """Returns how many drawings came out right, and whether all came out as they do offline."""
-        stream, now, right = InkStream(Recognizer.starter()), 0, 0
+        now, right = 0, 0
         topics = [f"ink/{tablet}/{kind}" for kind in ("symbol", "rejected")]
-        script = write_script(iter(own), _length_ms(own), GAP_MS, stream)
         began = clock.now_ms()
         for at, payload in zip(script.times, script.payloads, strict=True):
             await asyncio.sleep((began + at - clock.now_ms()) / 1000)
@@ -44,7 +46,7 @@ async def replay(drawings, args):
         return right, same
 
     async with rig() as setup, listen(setup.broker.settings, "ink/+/symbol", "ink/+/rejected") as client:
-        scores = await asyncio.gather(*(play(f"t{n}", drawings[n::TABLETS]) for n in range(TABLETS)))
+        scores = await asyncio.gather(*(play(f"t{n}", shares[n], scripts[n]) for n in range(TABLETS)))
     right, same = map(sum, zip(*scores, strict=True))
     print(f"{same} of {TABLETS} tablets got the engine's offline results")
     print(f"{right} of {len(drawings)} drawings right: {right / len(drawings):.1%}")

@@ -23,17 +23,18 @@ ERROR_INTERVAL_MS = 1000
 
 
 class RateLimit:
-    __slots__ = ("_allowed_at", "_interval_ms", "_suppressed")
+    __slots__ = ("_allowed_at", "_burst", "_interval_ms", "_suppressed")
 
-    def __init__(self, interval_ms: float = ERROR_INTERVAL_MS) -> None:
-        self._interval_ms, self._allowed_at, self._suppressed = interval_ms, -math.inf, 0
+    def __init__(self, interval_ms: float = ERROR_INTERVAL_MS, burst: int = ERROR_BURST) -> None:
+        self._interval_ms, self._burst = interval_ms, burst
+        self._allowed_at, self._suppressed = -math.inf, 0
 
     def admit(self, now: float) -> int | None:
         """None if this complaint must be kept back. Otherwise, how many were since the last."""
         if now < self._allowed_at:
             self._suppressed += 1
             return None
-        self._allowed_at = max(self._allowed_at, now - (ERROR_BURST - 1) * self._interval_ms) + self._interval_ms
+        self._allowed_at = max(self._allowed_at, now - (self._burst - 1) * self._interval_ms) + self._interval_ms
         suppressed, self._suppressed = self._suppressed, 0
         return suppressed
 

@@ -50,7 +50,7 @@ class Tablets:
         self._by_topic: dict[str, Tablet] = {}
         self._idle: OrderedDict[str, Tablet] = OrderedDict()
         self._turned_away_ms = -math.inf
-        self._strangers_errors, self._warnings = RateLimit(), RateLimit(WARNING_INTERVAL_MS)
+        self._strangers_errors, self._warnings = RateLimit(), RateLimit(WARNING_INTERVAL_MS, burst=1)
         library.on_changed.connect(self._follow_library)
         presence.on_serving.connect(self._trust)
         link.on_lost.connect(self._lose_broker)

@@ -188,7 +188,10 @@ class Connection:
             self._paho._sock_close()
             return
         self._paho.loop_write()
-        if self._paho.want_write() and (sock := self._paho.socket()):
+        if (sock := self._paho.socket()) is None:
+            # Before the login, aiomqtt wouldn't report this.
+            self.abort(f"lost the connection to {self.address}")
+        elif self._paho.want_write():
             self._loop.add_writer(sock.fileno(), self._write)
 
     def _pass_to_paho(self, packet: bytes) -> None:
