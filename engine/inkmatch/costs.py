@@ -7,8 +7,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from inkmatch.candidates import Verdict, score_of
+from inkmatch.candidates import score_of
 from inkmatch.ink import Box
+from inkmatch.results import Verdict
 from inkmatch.spacing import TOUCH, box_of, clearance, side, touching
 from inkmatch.strokes import Stroke
 

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from operator import itemgetter
 
-from inkmatch.candidates import Judge, Verdict
+from inkmatch.candidates import Judge
 from inkmatch.costs import DEEPEST_OVERLAP, Run, cut_cost, run_cost
+from inkmatch.results import Verdict
 from inkmatch.spacing import box_of, clearance
 from inkmatch.strokes import Stroke
 
@@ -88,7 +89,7 @@ class Grouping:
         return near and free and self._run((*earlier.strokes, late)).accepted
 
     def _more(self, run: Run) -> float:
-        return self._judge.evidence_of_more(run.verdict)
+        return self._judge.foresight.evidence_of_more(run.verdict)
 
     def _first_is_settled(self) -> bool:
         first, second, *rest = self.groups

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,12 @@ BEGINNING_EXAMPLES = 3
 FLOW_EXAMPLES = 20
 
 
+class Beginning(NamedTuple):
+    description: Any
+    gathered: Any
+    """As a symbol of its own."""
+
+
 class Example:
     def __init__(self, ink: Ink, method: type[Method], turning: bool) -> None:
         self.ink, self._method, self._turning = ink, method, turning
@@ -28,9 +34,9 @@ class Example:
         self.log_pauses = log_pauses(float(after[0, 2] - before[-1, 2]) for before, after in pairwise(strokes))
 
     @cached_property
-    def beginnings(self) -> list[Any]:
-        """Each gathered as a symbol of its own."""
-        return [self._method.gather([self._method.describe(part, self._turning)]) for part in beginnings(self.ink)]
+    def beginnings(self) -> list[Beginning]:
+        descriptions = (self._method.describe(part, self._turning) for part in beginnings(self.ink))
+        return [Beginning(description, self._method.gather([description])) for description in descriptions]
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,6 @@ class Entry:
         """Of a flow to that of the nearest example."""
         return float((self.flows @ motion).max())
 
-    def beginnings(self) -> list[Any]:
+    def beginnings(self) -> list[Beginning]:
         examples = islice(self.examples.values(), 1 if self.turning else BEGINNING_EXAMPLES)  # each angle costs as much
         return [part for example in examples for part in example.beginnings]

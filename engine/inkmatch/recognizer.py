@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, Self
 
 from inkmatch.builtin import BUILTIN
-from inkmatch.candidates import MOST_FORESEEN, Judge
+from inkmatch.candidates import Judge
 from inkmatch.errors import InkError
+from inkmatch.foresight import MOST_FORESEEN
 from inkmatch.ink import Ink, Size, Strokes, as_strokes, check_size
 from inkmatch.library import Entry, Example
 from inkmatch.methods import METHODS

@@ -1,7 +1,7 @@
 """What the engine answers."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from inkmatch.ink import Box, Ink
 from inkmatch.segments import Segment
@@ -32,13 +32,21 @@ class Result:
         return self._drawing.bbox
 
     @property
-    def stroke_count(self) -> int:
-        return len(self._drawing.strokes)
-
-    @property
     def segments(self) -> tuple[Segment, ...]:
         """Each one's `stroke` counts from this result's first."""
         return self._drawing.segments
+
+
+class Verdict(NamedTuple):
+    """A result, with what a stream needs to group strokes and to time its wait."""
+
+    result: Result
+    evidence: float
+    description: Any = None
+
+    @property
+    def stroke_count(self) -> int:
+        return len(self.result._drawing.strokes)
 
 
 @dataclass(frozen=True)

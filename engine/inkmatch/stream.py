@@ -9,13 +9,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inkmatch.candidates import Verdict, rejected
+from inkmatch.candidates import rejected
 from inkmatch.errors import InkError
 from inkmatch.groups import Grouping
 from inkmatch.ink import MAX_POINTS, MAX_STROKES, Points, Size, check_size
 from inkmatch.pace import CONCLUSIVE, LONGEST_WAIT_MS, Pace, wait
 from inkmatch.recognizer import SymbolSet
-from inkmatch.results import Event, Preview, Reason, Symbol
+from inkmatch.results import Event, Preview, Reason, Symbol, Verdict
 from inkmatch.spacing import box_of, clearance
 from inkmatch.strokes import Lift, OpenStroke, Stroke, checked, ink_of
 
@@ -175,7 +175,7 @@ class InkStream:
             return []
         if not self._pending:
             judge = self.recognizer.judge
-            self._grouping = Grouping(self._judge, judge, self._pace.usual(judge.taught_pace))
+            self._grouping = Grouping(self._judge, judge, self._pace.usual(judge.foresight.pace))
         self._pending.append(stroke)
         self._wait = math.inf  # until an up says how long
         if (grouping := self._grouped()) is None:
@@ -216,12 +216,12 @@ class InkStream:
     def _evidence_of_more(self) -> float:
         if (grouping := self._grouped()) is not None:
             return grouping.evidence_of_more()
-        return self.recognizer.judge.evidence_of_more(self._judge(self._pending))
+        return self.recognizer.judge.foresight.evidence_of_more(self._judge(self._pending))
 
     def _fitting_wait(self) -> float:
         if (grouping := self._grouped()) is not None:
             under_way = (stroke.pause for stroke in grouping.groups[-1].strokes[1:])
-            return wait(self._pace.usual(self.recognizer.judge.taught_pace, under_way), grouping.evidence_of_more())
+            return wait(self._pace.usual(self.recognizer.judge.foresight.pace, under_way), grouping.evidence_of_more())
         if self.params.wait_ms is None or self.whole or self._spoiled:
             return max(LONGEST_WAIT_MS, self.params.wait_ms or 0)
         return self.params.wait_ms

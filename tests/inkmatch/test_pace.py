@@ -1,6 +1,6 @@
 import pytest
 
-from inkmatch import InkStream, Recognizer, StreamParams
+from inkmatch import BUILTIN, InkStream, Recognizer, StreamParams
 from support.ink import NEW_SYMBOL, shape, timed
 from support.writing import Writer, in_turn
 
@@ -31,6 +31,12 @@ def test_a_line_waits_for_a_t_whichever_stroke_the_example_began_with():
     recognizer.add("T", in_turn(STEM, BAR, pause=400))
     writer = Writer(InkStream(recognizer)).draw(in_turn(BAR, STEM, pause=800))
     assert writer.finish().outcomes == [("T", (0, 1))]
+
+
+def test_a_neat_circle_waits_for_a_symbol_that_begins_with_a_careless_one():
+    recognizer, (circle,) = Recognizer.starter(), BUILTIN["circle"][0]
+    recognizer.add("barred", [[[0.55 * x, y] for x, y in circle], [[70, -15], [-15, 115]]])
+    assert wait_after(shape("circle"), recognizer) >= 800
 
 
 def test_ink_that_is_nothing_yet_waits_long(starter):

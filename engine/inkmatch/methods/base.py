@@ -10,6 +10,8 @@ from inkmatch.ink import Floats, Ink
 
 # The angles, in degrees, at which an example of a symbol that turns is tried.
 TURNS = range(0, 360, 15)
+# More than anyone reads, and enough to hold every rival of the best.
+MOST_CANDIDATES = 10
 
 
 class Match(NamedTuple):
@@ -48,3 +50,11 @@ def best_rows(values: Floats, firsts: NDArray[np.intp]) -> NDArray[np.intp]:
     highest = np.repeat(np.maximum.reduceat(values, firsts), np.diff(firsts, append=len(values)))
     rows = np.flatnonzero(values == highest)
     return rows[np.searchsorted(rows, firsts)]
+
+
+def highest(evidence: Floats) -> NDArray[np.intp]:
+    """The places of the best few, best first."""
+    if len(evidence) > 20 * MOST_CANDIDATES:  # where sorting them all would cost more than the rest
+        few = evidence.argpartition(-MOST_CANDIDATES)[-MOST_CANDIDATES:]
+        return few[(-evidence[few]).argsort()]
+    return (-evidence).argsort(kind="stable")[:MOST_CANDIDATES]
