@@ -48,6 +48,16 @@ def mean_ms(recognize, queries):
     return 1000 * (time.thread_time() - began) / len(queries)
 
 
+def dollarpy_ms(examples, queries):
+    """A fresh one for each query: it inserts points into its templates as it goes, and so gets ever slower."""
+    times = []
+    for query in queries:
+        templates = [dollarpy.Template(label, points(strokes)) for label in examples for strokes in examples[label]]
+        yardstick = dollarpy.Recognizer(templates)
+        times.append(mean_ms(lambda strokes, each=yardstick: each.recognize(points(strokes)), [query]))
+    return statistics.mean(times)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file")
@@ -56,10 +66,7 @@ def main():
     queries = [query.strokes for query in queries]
     count = sum(map(len, examples.values()))
 
-    yardstick = dollarpy.Recognizer(
-        [dollarpy.Template(label, points(s)) for label in examples for s in examples[label]]
-    )
-    contestants = {f"dollarpy, {count} examples": (lambda strokes: yardstick.recognize(points(strokes)), queries[:10])}
+    contestants = {}
     for method in ("pointcloud", "fuzzy", "auto"):
         contestants[f"{method}, {count} examples"] = teach(Recognizer(method), examples).recognize, queries
     auto = teach(Recognizer(), examples)
@@ -71,9 +78,12 @@ def main():
             large.add(drawing.label if symbols == len(examples) else str(number % symbols), drawing.strokes)
         contestants[f"auto, {LARGE} examples of {symbols} symbols"] = large.recognize, queries
 
-    rounds = [[mean_ms(*contestant) for contestant in contestants.values()] for _ in range(ROUNDS)]
+    rounds = [
+        [dollarpy_ms(examples, queries[:10]), *(mean_ms(*contestant) for contestant in contestants.values())]
+        for _ in range(ROUNDS)
+    ]
     medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
-    for name, median in zip(contestants, medians, strict=True):
+    for name, median in zip([f"dollarpy, {count} examples", *contestants], medians, strict=True):
         print(f"{name:40} {median:8.3f} ms {medians[0] / median:6.0f} times dollarpy")
 
     began = time.perf_counter()
