@@ -54,7 +54,11 @@ export class Surface {
     this.#canvas = canvas;
     this.#handler = handler;
     const extend = (step) => (points) => {
-      if (step === "down") this.pending.push(new Stroke());
+      if (step === "down") {
+        // The pen can land on a canvas that has just been shown, before the observer has reported its size.
+        if (!this.pending.length) this.#measure();
+        this.pending.push(new Stroke());
+      }
       const stroke = this.pending.at(-1);
       stroke.extend(points);
       stroke.finished = step === "up";
@@ -67,7 +71,7 @@ export class Surface {
       up: extend("up"),
       cancel: () => this.cancel(),
     });
-    new ResizeObserver(() => this.#resized()).observe(canvas);
+    new ResizeObserver(() => this.#measure()).observe(canvas);
   }
 
   get penDown() {
@@ -107,9 +111,12 @@ export class Surface {
   }
 
   // Turning the device moves the coordinates under the pen, so ink from before can't be joined to ink from after.
-  #resized() {
-    this.size = [this.#canvas.clientWidth, this.#canvas.clientHeight];
-    this.cancel();
+  #measure() {
+    const size = [this.#canvas.clientWidth, this.#canvas.clientHeight];
+    if (size.every((side, axis) => side === this.size[axis])) return;
+    this.size = size;
+    if (this.pending.length) this.cancel();
+    else this.clearSettled();
   }
 
   #repaint() {
