@@ -14,12 +14,10 @@ from ink2mqtt.formats import Drawing
 from ink2mqtt.mqtt import BrokerError, connect
 from ink2mqtt.settings import Settings
 from ink2mqtt.topics import Topics
-from inkmatch import SequenceCheck
+from inkmatch import SequenceCheck, StreamParams
 
 log = logging.getLogger(__name__)
 
-# The daemon's default for a pen that is down and says nothing.
-SILENCE_MS = 3000
 # How late the end of a drawing may be noticed.
 POLL_S = 0.05
 
@@ -74,7 +72,7 @@ class Recorder:
         self._capture.add("lost", [], now)
 
     def _check_silence(self, now: float) -> None:
-        if self._capture.pen_is_down and now - self._heard_at > SILENCE_MS:
+        if self._capture.pen_is_down and now - self._heard_at > StreamParams.silence_ms:
             self.lose(now)
 
     def _collect(self) -> None:

@@ -14,19 +14,19 @@ def describe(result: Result) -> dict[str, Any]:
     candidates = result.candidates[:MAX_CANDIDATES]
     return {
         "label": result.label,
-        "score": round(float(result.score), 4),
+        "score": round(result.score, 4),
         "reason": result.reason,
-        "candidates": [{"label": each.label, "score": round(float(each.score), 4)} for each in candidates],
-        "bbox": [float(edge) for edge in result.bbox],
-        "angle": round(float(result.angle), 1),
+        "candidates": [{"label": each.label, "score": round(each.score, 4)} for each in candidates],
+        "bbox": list(result.bbox),
+        "angle": result.angle,
         "segments": _segments(result.segments[:MAX_SEGMENTS]),
     }
 
 
 def describe_preview(preview: Preview) -> dict[str, Any]:
     segments = _segments(preview.segments[-MAX_SEGMENTS:])
-    return {"label": preview.label, "score": round(float(preview.score), 4), "segments": segments}
+    return {"label": preview.label, "score": round(preview.score, 4), "segments": segments}
 
 
 def _segments(segments: Iterable[Segment]) -> list[list[float]]:
-    return [[float(x0), float(y0), float(x1), float(y1), int(stroke)] for x0, y0, x1, y1, stroke in segments]
+    return [list(segment) for segment in segments]

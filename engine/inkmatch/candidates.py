@@ -106,8 +106,8 @@ class Judge:
         """The evidence that another symbol, drawn the other way in all its examples, has this one's shape."""
         if index not in self._twin_evidence:
             assert self._match is not None
-            ink = next(iter(self._entries[index].examples.values())).ink
-            match = self._match(self._method.describe(ink, False))
+            example = next(iter(self._entries[index].examples.values()))
+            ink, match = example.ink, self._match(example.description)
             similar = (other for other in highest(match.evidence).tolist() if match.evidence[other] > SIMILAR_SHAPE)
             twins = (other for other in similar if other != index and self._agreement(ink, match, other) < REVERSED)
             self._twin_evidence[index] = next((float(match.evidence[other]) for other in twins), -math.inf)

@@ -27,7 +27,7 @@ LATE = 2.0
 # A late stroke lies at most this clear of its symbol, like the dot of an i.
 LATE_REACH = 0.7
 # With less evidence for more ink than this, a symbol is finished once the pen has moved APART from it.
-FINISHED = -2.0
+SETTLED = -2.0
 APART = 0.1
 
 Order = tuple[Stroke, ...]
@@ -98,7 +98,7 @@ class Grouping:
         if not first.accepted or first.line:
             return False
         moved_on = clearance(first.box, second.box) > APART or (bool(rest) and second.accepted)
-        return moved_on and self._more(first) < FINISHED
+        return moved_on and self._more(first) < SETTLED
 
     def _order(self) -> Order:
         return tuple(stroke for group in self.groups for stroke in group.strokes)

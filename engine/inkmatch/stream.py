@@ -173,7 +173,7 @@ class InkStream:
         stroke = self._take_open_stroke(now)
         if stroke is None:
             return []
-        if not self._pending:
+        if not self._pending and not self._takes_whole:
             judge = self.recognizer.judge
             self._grouping = Grouping(self._judge, judge, self._pace.usual(judge.foresight.pace))
         self._pending.append(stroke)
@@ -183,9 +183,13 @@ class InkStream:
         grouping.add(stroke)
         return [self._symbol(group.strokes, group.verdict) for group in grouping.settle()]
 
+    @property
+    def _takes_whole(self) -> bool:
+        return self._spoiled is not None or self.whole or self.params.wait_ms is not None
+
     def _grouped(self) -> Grouping | None:
         """None where the pending ink is to be taken whole."""
-        if self._spoiled or self.whole or self.params.wait_ms is not None:
+        if self._takes_whole:
             self._grouping = None
         elif self._grouping is not None:
             self._grouping.follow(self.recognizer.judge)
