@@ -33,7 +33,11 @@ def rejected(ink: Ink, reason: Reason) -> Verdict:
 class Judge:
     """A snapshot: a recogniser makes another after every change."""
 
-    def __init__(self, method: type[Method], entries: Mapping[str, Entry], strictness: float) -> None:
+    def __init__(
+        self, method: type[Method], entries: Mapping[str, Entry], strictness: float, library: "Judge | None" = None
+    ) -> None:
+        """`library` is the judge of all the symbols, where `entries` are only some: a twin may be among the others."""
+        self._library = library
         self._method = method
         self._labels = list(entries)
         self._entries = list(entries.values())
@@ -93,6 +97,8 @@ class Judge:
             return None
         if entry.options.direction == "always" or entry.swipe:
             twin = math.inf
+        elif self._library is not None:
+            twin = self._library._twin(self._library._labels.index(self._labels[index]))
         else:
             twin = self._twin(index) if contested else -math.inf
         if twin <= SIMILAR_SHAPE or self._agreement(ink, match, index) >= SAME_WAY:

@@ -155,7 +155,9 @@ class Recognizer(SymbolSet):
     def _judge_of(self, labels: frozenset[str] | None) -> Judge:
         if labels not in self._judges:
             entries = {label: entry for label, entry in self._entries.items() if labels is None or label in labels}
-            self._judges[labels] = Judge(self._method, entries, self._strictness)
+            self._judges[labels] = Judge(
+                self._method, entries, self._strictness, None if labels is None else self.judge
+            )
         return self._judges[labels]
 
 

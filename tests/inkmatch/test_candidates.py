@@ -104,6 +104,14 @@ def test_direction_decides_between_symbols_that_differ_in_nothing_else(rotation)
     assert [recognizer.recognize(ink).label for ink in (elsewhere, backwards(elsewhere))] == ["louder", "quieter"]
 
 
+def test_direction_still_matters_in_a_set_that_leaves_the_twin_out():
+    recognizer = Recognizer()
+    recognizer.add("louder", CLOCKWISE)
+    recognizer.add("quieter", backwards(CLOCKWISE))
+    kitchen = recognizer.only(["louder"])
+    assert [kitchen.recognize(ink).label for ink in (CLOCKWISE, backwards(CLOCKWISE))] == ["louder", None]
+
+
 def test_ink_with_one_symbols_shape_and_a_similar_ones_direction_is_ambiguous():
     recognizer = Recognizer()
     recognizer.add("ring", CLOCKWISE)
