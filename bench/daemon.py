@@ -20,8 +20,8 @@ import time
 import psutil
 from rig import CORES, INK2MQTT, cpu_seconds, listen, rig, shape
 
-from ink2mqtt import wire
 from ink2mqtt.mqtt import publish_packet
+from ink2mqtt.protocol import wire
 from support.processes import free_port
 
 FRAME_S = 0.016

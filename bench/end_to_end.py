@@ -12,9 +12,9 @@ from pathlib import Path
 
 from rig import listen, rig, until
 
-from ink2mqtt import clock
 from ink2mqtt.formats import read_drawings
-from ink2mqtt.load.scripts import write_script
+from ink2mqtt.system import clock
+from ink2mqtt.tools.load.scripts import write_script
 from inkmatch import InkStream, Recognizer
 
 TABLETS = 20

@@ -19,9 +19,9 @@ from itertools import islice
 from rig import INK2MQTT, rig
 
 from ink2mqtt.formats import read_drawings, write_drawings
-from ink2mqtt.library.client import open_library
-from ink2mqtt.load.scripts import generated
-from ink2mqtt.settings import Settings
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.tools.client import open_library
+from ink2mqtt.tools.load.scripts import generated
 from support.client import listen
 from support.ink import NEW_SYMBOL
 

@@ -17,9 +17,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from ink2mqtt.library.client import open_library
-from ink2mqtt.pad.address import link
-from ink2mqtt.settings import Settings
+from ink2mqtt.integrations.pad.address import link
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.tools.client import open_library
 from support.brokers import Mosquitto
 from support.client import listen
 from support.daemons import Daemon

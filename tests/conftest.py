@@ -60,7 +60,7 @@ def start_daemon(tmp_path, request):
 async def serve(tmp_path, mosquitto):
     """Run the whole daemon in the test's own event loop. `await serve.stop(core)` ends one early."""
     from ink2mqtt.app import running
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
 
     started = {}
 

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from inkmatch.methods.maps import chords
+from inkmatch.matching.methods.maps import chords
 from training.hand import Hand
 from training.symbols import Symbol, family
 

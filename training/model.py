@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from inkmatch.methods.maps import GRID, LAYERS
+from inkmatch.matching.methods.maps import GRID, LAYERS
 
 UNITS = 128
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import torch
 
-from inkmatch.methods.maps import CELLS, rasterise
+from inkmatch.matching.methods.maps import CELLS, rasterise
 
 
 def _normal(like, *shape):

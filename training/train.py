@@ -10,7 +10,7 @@ from random import Random
 
 import torch
 
-from inkmatch.methods.network import WEIGHTS
+from inkmatch.matching.methods.network import WEIGHTS
 from training import batches, page
 from training.loss import lookalikes, loss
 from training.model import Model

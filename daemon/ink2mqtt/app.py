@@ -10,14 +10,14 @@ import signal
 import threading
 from collections.abc import AsyncIterator, Callable
 
-from ink2mqtt import systemd
 from ink2mqtt.core import Core
 from ink2mqtt.errors import SetupError
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.store import Store
 from ink2mqtt.mqtt import tls_context
-from ink2mqtt.recognizing import check_with_engine
-from ink2mqtt.settings import Settings
+from ink2mqtt.settings.engine import check_with_engine
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system import systemd
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +60,11 @@ async def running(settings: Settings) -> AsyncIterator[Core]:
         store = None if settings.cluster.worker else stack.enter_context(contextlib.closing(Store(settings.state_dir)))
         core = Core(Library(settings, store))
         if settings.uses_embedded:
-            from ink2mqtt import embedded
+            from ink2mqtt.mqtt import embedded
 
             await stack.enter_async_context(embedded.serve(settings.embedded.port))
         for name in _integrations(settings):
-            await stack.enter_async_context(importlib.import_module(f"ink2mqtt.{name}").serve(core))
+            await stack.enter_async_context(importlib.import_module(f"ink2mqtt.integrations.{name}").serve(core))
         stack.push_async_callback(core.close)
         core.start()
         yield core

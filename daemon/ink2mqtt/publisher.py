@@ -20,12 +20,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ink2mqtt import clock, wire
-from ink2mqtt.capture import PAUSE_MS
+from ink2mqtt.formats.assembly import PAUSE_MS
 from ink2mqtt.mqtt import Backoff, BrokerError, Connection, connect
-from ink2mqtt.pacing import FRAME_MS, HEARTBEAT_MS
-from ink2mqtt.settings import BrokerSettings
-from ink2mqtt.topics import Topics, check_tablet
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS
+from ink2mqtt.protocol.topics import Topics, check_tablet
+from ink2mqtt.settings.model import BrokerSettings
+from ink2mqtt.system import clock
 
 log = logging.getLogger(__name__)
 

@@ -1,14 +1,14 @@
 """Ink in, symbols out. No socket, no clock, no asyncio."""
 
-from inkmatch.builtin import BUILTIN
 from inkmatch.errors import InkError
-from inkmatch.ink import MAX_POINTS, MAX_STROKES, Points, Strokes, as_strokes
-from inkmatch.options import Direction, Rotation, SymbolOptions
-from inkmatch.recognizer import Recognizer, SymbolSet, check_example
+from inkmatch.ink.drawing import MAX_POINTS, MAX_STROKES, Points, Strokes, as_strokes
+from inkmatch.ink.segments import Segment, SegmentParams
+from inkmatch.matching.options import Direction, Rotation, SymbolOptions
+from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
+from inkmatch.packs.gestures import BUILTIN
 from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
-from inkmatch.segments import Segment, SegmentParams
-from inkmatch.sequence import SequenceCheck
-from inkmatch.stream import InkStream, StreamParams
+from inkmatch.streaming.delivery import SequenceCheck
+from inkmatch.streaming.stream import InkStream, StreamParams
 
 __all__ = [
     "BUILTIN",

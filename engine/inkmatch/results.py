@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from inkmatch.ink import Box, Ink
-from inkmatch.segments import Segment
+from inkmatch.ink.drawing import Box, Ink
+from inkmatch.ink.segments import Segment
 
 Reason: TypeAlias = Literal["unknown", "ambiguous", "too_little_ink", "too_much_ink", "incomplete"]
 

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import time
 
-from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.settings.model import BrokerSettings
 from support.processes import PATIENCE_S, free_port, listening, require
 
 

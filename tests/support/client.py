@@ -4,8 +4,8 @@ import collections
 import contextlib
 import uuid
 
-from ink2mqtt import wire
 from ink2mqtt.mqtt import connect
+from ink2mqtt.protocol import wire
 from support.processes import PATIENCE_S, until
 
 

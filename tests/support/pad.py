@@ -6,9 +6,9 @@ import itertools
 
 from playwright.async_api import async_playwright
 
-from ink2mqtt.clock import now_ms
-from ink2mqtt.pad.address import Address, folder_in, link
-from ink2mqtt.pad.tokens import Tokens
+from ink2mqtt.integrations.pad.address import Address, folder_in, link
+from ink2mqtt.integrations.pad.tokens import Tokens
+from ink2mqtt.system.clock import now_ms
 from support.processes import PATIENCE_S, require
 
 # Without these Chromium calls home at every start.

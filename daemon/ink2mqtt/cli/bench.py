@@ -11,8 +11,8 @@ from ink2mqtt.cli.terminal import counted, print_json, progress, say
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
-    from ink2mqtt.load.driver import Tablet
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
+    from ink2mqtt.tools.load.driver import Tablet
 
 # Of distinct ink, which the engine works through offline before the run. Past it, tablets share their scripts.
 SCRIPTED_SECONDS = 3000
@@ -39,8 +39,8 @@ def bench(
     """Load a running daemon with simulated tablets, and check every result. It triggers no automation."""
     import gc
 
-    from ink2mqtt.load.driver import drive
-    from ink2mqtt.load.verdict import judge
+    from ink2mqtt.tools.load.driver import drive
+    from ink2mqtt.tools.load.verdict import judge
 
     settings = load(config, broker)
     fleet = run_async(_plan(settings, read_ink(files, only) if files else [], tablets, duration, gap, seed))
@@ -59,10 +59,10 @@ async def _plan(
     import random
     import secrets
 
-    from ink2mqtt.load.driver import Tablet
-    from ink2mqtt.load.scripts import generated, shuffled, write_script
-    from ink2mqtt.recognizing import stream_from
-    from ink2mqtt.topics import TRIAL_PREFIX
+    from ink2mqtt.protocol.topics import TRIAL_PREFIX
+    from ink2mqtt.settings.engine import stream_from
+    from ink2mqtt.tools.load.driver import Tablet
+    from ink2mqtt.tools.load.scripts import generated, shuffled, write_script
 
     # New names each time: the daemon remembers a tablet's pace and counts its strokes.
     run = f"{TRIAL_PREFIX}-{secrets.token_hex(2)}"

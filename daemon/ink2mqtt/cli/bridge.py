@@ -8,8 +8,8 @@ from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, ru
 from ink2mqtt.cli.terminal import print_json, print_table, remark
 
 if TYPE_CHECKING:
-    from ink2mqtt.linux_pen.bridge import BridgeOptions
     from ink2mqtt.publisher import PenPublisher
+    from ink2mqtt.tools.bridge.loop import BridgeOptions
 
 
 def register(app: typer.Typer) -> None:
@@ -43,9 +43,9 @@ def bridge(
     if list_devices:
         _list(as_json)
         return
-    from ink2mqtt.linux_pen.bridge import BridgeOptions
-    from ink2mqtt.logs import configure as configure_logs
     from ink2mqtt.publisher import PenPublisher
+    from ink2mqtt.system.logs import configure as configure_logs
+    from ink2mqtt.tools.bridge.loop import BridgeOptions
 
     if rotate % 90:
         raise typer.BadParameter("give 0, 90, 180 or 270", param_hint="--rotate")
@@ -60,8 +60,8 @@ async def _serve(options: "BridgeOptions", pen: "PenPublisher") -> None:
     import asyncio
     import signal
 
-    from ink2mqtt import systemd
-    from ink2mqtt.linux_pen.bridge import run
+    from ink2mqtt.system import systemd
+    from ink2mqtt.tools.bridge.loop import run
 
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -90,8 +90,8 @@ def _ratio(text: str) -> float:
 
 
 def _list(as_json: bool) -> None:
-    from ink2mqtt.linux_pen.bridge import NO_ACCESS
-    from ink2mqtt.linux_pen.device import survey
+    from ink2mqtt.tools.bridge.device import survey
+    from ink2mqtt.tools.bridge.loop import NO_ACCESS
 
     found, forbidden = survey()
     if as_json:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 if TYPE_CHECKING:
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for script
 def load(
     config: Path | None = None, broker: str | None = None, state_dir: Path | None = None, **flags: Any
 ) -> "Settings":
-    from ink2mqtt.config import load_settings
+    from ink2mqtt.settings.sources import load_settings
 
     return load_settings(config, broker={"url": broker}, state_dir=state_dir, **flags)
 

@@ -37,11 +37,11 @@ def evaluate(
     config: ConfigOption = None,
 ) -> None:
     """Cross-validate the library or a labelled file: accuracy per symbol, and what is confused with what."""
-    from ink2mqtt.evaluation import cross_validate
     from ink2mqtt.formats import read_drawings
     from ink2mqtt.formats.library import to_document, to_drawings
-    from ink2mqtt.recognizing import recognizer_from
-    from ink2mqtt.settings import RecognitionSettings
+    from ink2mqtt.settings.engine import recognizer_from
+    from ink2mqtt.settings.model import RecognitionSettings
+    from ink2mqtt.tools.evaluation import cross_validate
     from inkmatch import BUILTIN, SymbolOptions
 
     if output and output.suffix.lower() not in (".html", ".htm", ".svg"):
@@ -74,7 +74,7 @@ def evaluate(
     if not evaluation.outcomes:
         raise UserError("there is nothing to test: that takes a symbol with at least two labelled examples")
     if output:
-        from ink2mqtt.report import write_evaluation
+        from ink2mqtt.tools.report import write_evaluation
 
         write_evaluation(output, evaluation, tested)
     (print_json if as_json else _print)(evaluation.summary())
@@ -83,7 +83,7 @@ def evaluate(
 
 
 def _print(summary: dict[str, Any]) -> None:
-    from ink2mqtt.report import headline
+    from ink2mqtt.tools.report import headline
 
     rows = [
         (symbol["label"], f"{symbol['accuracy']:.1%}", symbol["rejected"], symbol["wrong"], symbol["tested"])

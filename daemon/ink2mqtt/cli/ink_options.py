@@ -17,8 +17,8 @@ from ink2mqtt.errors import UserError, quote
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
-    from ink2mqtt.library.client import LibraryClient
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
+    from ink2mqtt.tools.client import LibraryClient
 
 
 class Format(StrEnum):
@@ -64,7 +64,7 @@ YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")
 def selected(
     drawings: Iterable["Drawing"], only: list[str] | None = None, limit: int | None = None, label: str | None = None
 ) -> Iterator["Drawing"]:
-    from ink2mqtt.topics import check_label
+    from ink2mqtt.protocol.topics import check_label
 
     label = label if label is None else check_label(label)
     wanted = [check_label(each) for each in only or ()]
@@ -128,7 +128,7 @@ def library_at(
 
 @contextlib.asynccontextmanager
 async def opened(settings: "Settings", direct: bool) -> AsyncIterator["LibraryClient"]:
-    from ink2mqtt.library.client import open_library
+    from ink2mqtt.tools.client import open_library
 
     try:
         async with open_library(settings, direct) as library:

@@ -11,7 +11,7 @@ from ink2mqtt.cli.common import ConfigOption, JsonOption, StateDirOption, load
 from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
-    from ink2mqtt.pad.address import Address
+    from ink2mqtt.integrations.pad.address import Address
 
 _SERVICE_HINT = "for the systemd service, use: sudo ink2mqtt pair --state-dir /var/lib/ink2mqtt"
 
@@ -36,8 +36,8 @@ def pair(
     as_json: JsonOption = False,
 ) -> None:
     """Show a link and a QR code that open the drawing pad."""
-    from ink2mqtt.pad.address import folder_in, link
-    from ink2mqtt.pad.tokens import Tokens, check_page_tablet
+    from ink2mqtt.integrations.pad.address import folder_in, link
+    from ink2mqtt.integrations.pad.tokens import Tokens, check_page_tablet
 
     if tablet is not None and (kiosk is not None or revoke):
         raise UserError("--tablet goes with neither --kiosk, which names its own tablet, nor --revoke")
@@ -64,7 +64,7 @@ def pair(
 
 
 def _last_address(folder: Path) -> "Address":
-    from ink2mqtt.pad.address import Address
+    from ink2mqtt.integrations.pad.address import Address
 
     try:
         return Address.load(folder)
@@ -78,7 +78,7 @@ def _last_address(folder: Path) -> "Address":
 
 
 def _show(links: list[str], kiosk: str | None, *, reaches_others: bool) -> None:
-    from ink2mqtt.pad import qr
+    from ink2mqtt.integrations.pad import qr
 
     print(qr.as_text(links[0], coloured=sys.stdout.isatty()), "", links[0], sep="\n")
     for other in links[1:]:

@@ -15,7 +15,7 @@ from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
-    from ink2mqtt.library.client import LibraryClient
+    from ink2mqtt.tools.client import LibraryClient
 
 # A request costs a few times what recognising does, and the daemon's time at that. With more drawings than this, it
 # pays to fetch the library once.
@@ -88,8 +88,8 @@ async def _answerer(
         return lambda ink: library.request("recognize", {"strokes": ink.strokes, "size": ink.size, "tablet": tablet})
     import asyncio
 
-    from ink2mqtt.recognizing import stream_from
-    from ink2mqtt.results import describe
+    from ink2mqtt.protocol.results import describe
+    from ink2mqtt.settings.engine import stream_from
     from inkmatch import InkError
 
     stream = stream_from(await fetch(library), await library.request("info", {"tablet": tablet}))()

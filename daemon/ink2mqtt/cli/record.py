@@ -31,8 +31,8 @@ def record(
     import contextlib
 
     from ink2mqtt.formats import appending
-    from ink2mqtt.recorder import Recorder, listen
-    from ink2mqtt.topics import check_label, check_tablet
+    from ink2mqtt.protocol.topics import check_label, check_tablet
+    from ink2mqtt.tools.record import Recorder, listen
 
     settings = load(config, broker)
     recorder = Recorder(label if label is None else check_label(label), pause * 1000)

@@ -26,8 +26,8 @@ def replay(
     config: ConfigOption = None,
 ) -> None:
     """Send a file's ink as a tablet would, at its own pace. What it draws triggers automations."""
-    from ink2mqtt.player import Player
     from ink2mqtt.publisher import PenPublisher
+    from ink2mqtt.tools.replay import Player
 
     settings = load(config, broker)
     drawings = read_ink(files, only, limit)

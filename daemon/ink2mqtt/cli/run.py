@@ -13,7 +13,7 @@ import typer
 from ink2mqtt.cli.common import BrokerOption, ConfigOption, StateDirOption, load, run_async
 
 if TYPE_CHECKING:
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
 
 _CHECK_MARK = '{"type":"up","points":[[0,60],[30,100],[100,0]]}'
 
@@ -36,7 +36,8 @@ def run(
     """Recognise what tablets draw, and publish it."""
     # Until the event loop takes over, there is nothing to finish.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    from ink2mqtt import app, logs
+    from ink2mqtt import app
+    from ink2mqtt.system import logs
 
     pad_flags = {"enabled": pad, "host": pad_host, "port": pad_port}
     settings = load(config, broker, state_dir, embedded={"port": embedded_port}, pad=pad_flags, log_level=log_level)
@@ -69,7 +70,7 @@ def check(
 ) -> None:
     """Check the settings, and the password and certificate files that they name."""
     from ink2mqtt import app
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
 
     if schema:
         print(json.dumps(Settings.model_json_schema(), indent=2))

@@ -21,7 +21,7 @@ from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, pro
 from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
-    from ink2mqtt.library.client import LibraryClient
+    from ink2mqtt.tools.client import LibraryClient
 
 
 def show(
@@ -69,7 +69,7 @@ def import_(
     """Add the labelled drawings of files to the library: all of them, or on any error none."""
     from ink2mqtt.formats import read_drawings
     from ink2mqtt.formats.library import to_document
-    from ink2mqtt.library.client import RequestError
+    from ink2mqtt.tools.client import RequestError
 
     found = read_drawings(*files)
     if skip_unlabelled:
@@ -147,7 +147,7 @@ def _examples(symbol: dict[str, Any]) -> list[tuple[str, Any]]:
 
 def _draw(symbols: list[dict[str, Any]], output: Path) -> None:
     from ink2mqtt.formats import Drawing, svg_writer, write_file
-    from ink2mqtt.report import gallery
+    from ink2mqtt.tools.report import gallery
 
     drawings = {
         symbol["label"]: [Drawing(symbol["label"], strokes, place=name) for name, strokes in _examples(symbol)]

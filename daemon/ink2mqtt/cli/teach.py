@@ -22,7 +22,7 @@ from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
-    from ink2mqtt.library.client import LibraryClient
+    from ink2mqtt.tools.client import LibraryClient
 
 # More than a person draws of one symbol: a file this long was probably meant for `symbols import`.
 MOST_FROM_FILES = 100

@@ -11,7 +11,7 @@ from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, ru
 from ink2mqtt.errors import UserError, printable
 
 if TYPE_CHECKING:
-    from ink2mqtt.settings import Settings
+    from ink2mqtt.settings.model import Settings
 
 _COLOURS = {"symbol": "green", "rejected": "yellow", "error": "red"}
 
@@ -28,16 +28,16 @@ def watch(
     config: ConfigOption = None,
 ) -> None:
     """Print results, rejections and errors as they come."""
-    from ink2mqtt.topics import check_tablet
+    from ink2mqtt.protocol.topics import check_tablet
 
     with contextlib.suppress(KeyboardInterrupt):
         run_async(_watch(load(config, broker), "+" if tablet is None else check_tablet(tablet), count, as_json))
 
 
 async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: bool) -> None:
-    from ink2mqtt import wire
     from ink2mqtt.mqtt import Backoff, BrokerError, connect
-    from ink2mqtt.topics import Topics
+    from ink2mqtt.protocol import wire
+    from ink2mqtt.protocol.topics import Topics
 
     topics, backoff, connected, results = Topics(settings.base_topic), Backoff(), None, 0
     while True:

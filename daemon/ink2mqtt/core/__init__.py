@@ -5,6 +5,6 @@
 `presence` says when it is online, `requests` answers on the bridge's topics, and `Core` joins them all.
 """
 
-from ink2mqtt.core.core import Core
+from ink2mqtt.core.service import Core
 
 __all__ = ["Core"]

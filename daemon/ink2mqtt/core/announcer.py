@@ -6,14 +6,15 @@ import uuid
 from collections import OrderedDict
 from collections.abc import Callable
 
-from ink2mqtt import clock, wire
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.link import Link
-from ink2mqtt.core.outbox import Outbox
 from ink2mqtt.library.catalog import pack_ink
-from ink2mqtt.results import describe, describe_preview
-from ink2mqtt.settings import Settings
-from ink2mqtt.topics import TRIAL_PREFIX, Topics
+from ink2mqtt.mqtt.link import Link
+from ink2mqtt.mqtt.outbox import Outbox
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.results import describe, describe_preview
+from ink2mqtt.protocol.topics import TRIAL_PREFIX, Topics
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system import clock
 from inkmatch import Preview, Symbol
 
 log = logging.getLogger(__name__)

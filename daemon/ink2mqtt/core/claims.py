@@ -10,13 +10,13 @@ import secrets
 import socket
 import time
 
-from ink2mqtt import wire
-from ink2mqtt.core.link import Link
-from ink2mqtt.core.router import Router
 from ink2mqtt.errors import SetupError, UserError, quote
-from ink2mqtt.settings import Settings
-from ink2mqtt.signals import Signal
-from ink2mqtt.topics import Topics, split_share
+from ink2mqtt.mqtt.link import Link
+from ink2mqtt.mqtt.router import Router
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.topics import Topics, split_share
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system.signals import Signal
 
 log = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ each of its pen filters and waits for it.
 import asyncio
 import logging
 
-from ink2mqtt import wire
 from ink2mqtt.core.claims import Claims
-from ink2mqtt.core.link import RETRY_S, Link
-from ink2mqtt.core.router import Router
 from ink2mqtt.mqtt import Connection
-from ink2mqtt.settings import Settings
-from ink2mqtt.signals import Signal
-from ink2mqtt.topics import PROBE_TABLET, Topics, matches
+from ink2mqtt.mqtt.link import RETRY_S, Link
+from ink2mqtt.mqtt.router import Router
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.topics import PROBE_TABLET, Topics, matches
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system.signals import Signal
 
 log = logging.getLogger(__name__)
 

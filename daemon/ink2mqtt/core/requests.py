@@ -12,13 +12,14 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ink2mqtt import clock, wire
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.link import Link
 from ink2mqtt.errors import UserError
-from ink2mqtt.limits import MAX_TOKEN_LENGTH
-from ink2mqtt.settings import Settings
-from ink2mqtt.topics import Topics
+from ink2mqtt.mqtt.link import Link
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.limits import MAX_TOKEN_LENGTH
+from ink2mqtt.protocol.topics import Topics
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system import clock
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,13 @@ import math
 from collections import deque
 from typing import TYPE_CHECKING
 
-from ink2mqtt import clock, wire
 from ink2mqtt.errors import UserError
-from ink2mqtt.events import PenEvent, decode_event
-from ink2mqtt.limits import MAX_PEN_BYTES
-from ink2mqtt.recognizing import stream_params
-from ink2mqtt.topics import TRIAL_PREFIX
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.limits import MAX_PEN_BYTES
+from ink2mqtt.protocol.pen import PenEvent, decode_event
+from ink2mqtt.protocol.topics import TRIAL_PREFIX
+from ink2mqtt.settings.engine import stream_params
+from ink2mqtt.system import clock
 from inkmatch import Event, InkError, InkStream, SequenceCheck, StreamParams, Symbol
 
 if TYPE_CHECKING:

@@ -6,17 +6,17 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable
 
-from ink2mqtt import clock
 from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.link import Link
 from ink2mqtt.core.presence import Presence
 from ink2mqtt.core.tablet import RateLimit, Tablet
 from ink2mqtt.core.throttle import Throttle
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
-from ink2mqtt.signals import Signal
-from ink2mqtt.topics import MAX_TABLET_LENGTH, PROBE_TABLET, check_tablet, tablet_of
+from ink2mqtt.mqtt.link import Link
+from ink2mqtt.protocol.topics import MAX_TABLET_LENGTH, PROBE_TABLET, check_tablet, tablet_of
+from ink2mqtt.system import clock
+from ink2mqtt.system.signals import Signal
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library import schemas
 from ink2mqtt.library.catalog import unpack_ink
-from ink2mqtt.signals import Signal
+from ink2mqtt.system.signals import Signal
 from inkmatch import Strokes
 
 # A worker that has the result answers within a round trip.

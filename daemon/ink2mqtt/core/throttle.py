@@ -10,10 +10,10 @@ import logging
 import time
 from collections.abc import Callable
 
-from ink2mqtt import clock
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.tablet import Tablet
-from ink2mqtt.limits import MAX_PEN_BYTES
+from ink2mqtt.protocol.limits import MAX_PEN_BYTES
+from ink2mqtt.system import clock
 
 log = logging.getLogger(__name__)
 

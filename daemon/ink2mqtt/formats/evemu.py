@@ -7,9 +7,9 @@ import logging
 import re
 from collections.abc import Iterator
 
-from ink2mqtt.capture import Capture
+from ink2mqtt.formats.assembly import Capture
+from ink2mqtt.formats.decoder import EV_KEY, Axis, Decoder, DeviceError, InputEvent, Surface
 from ink2mqtt.formats.drawing import Drawing, FileError
-from ink2mqtt.linux_pen.decoder import EV_KEY, Axis, Decoder, DeviceError, InputEvent, Surface
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.formats.drawing import Drawing, FileError
-from ink2mqtt.topics import check_label
+from ink2mqtt.protocol.topics import check_label
 
 Document = dict[str, Any]
 

@@ -8,10 +8,10 @@ from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.catalog import DEFAULT_OPTIONS, Catalog, Change, Setup, ink_as_lists
 from ink2mqtt.library.matcher import Matcher
 from ink2mqtt.library.store import Store
-from ink2mqtt.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
-from ink2mqtt.recognizing import new_recognizer
-from ink2mqtt.settings import Settings
-from ink2mqtt.signals import Signal
+from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
+from ink2mqtt.settings.engine import new_recognizer
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.system.signals import Signal
 from inkmatch import BUILTIN, Recognizer, Strokes, SymbolSet
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.events import check_size
 from ink2mqtt.library import schemas, transfer
 from ink2mqtt.library.catalog import Change, Example, digest_of, pack_example, pack_ink, unpack_ink
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import Pacer
-from ink2mqtt.results import describe
-from ink2mqtt.settings import TabletSettings
+from ink2mqtt.protocol.pen import check_size
+from ink2mqtt.protocol.results import describe
+from ink2mqtt.settings.model import TabletSettings
 from inkmatch import BUILTIN, InkError, Strokes
 
 Data = dict[str, Any]

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.limits import MAX_ASSIGNMENTS, MAX_SETS, MAX_SYMBOLS, MAX_TOKEN_LENGTH
-from ink2mqtt.settings import Label, TabletName
-from ink2mqtt.validation import explain
+from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_SETS, MAX_SYMBOLS, MAX_TOKEN_LENGTH
+from ink2mqtt.protocol.validation import explain
+from ink2mqtt.settings.model import Label, TabletName
 from inkmatch import Direction, Rotation
 
 Labels = Annotated[list[Label], Field(max_length=MAX_SYMBOLS, fail_fast=True)]

@@ -13,7 +13,7 @@ from ink2mqtt.library import schemas
 from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_example
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import Pacer
-from ink2mqtt.limits import MAX_LIBRARY_BYTES, PART_BYTES
+from ink2mqtt.protocol.limits import MAX_LIBRARY_BYTES, PART_BYTES
 from inkmatch import BUILTIN
 
 # An upload whose sender has gone is dropped after this long.

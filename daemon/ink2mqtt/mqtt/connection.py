@@ -16,11 +16,11 @@ import aiomqtt
 import paho.mqtt.client as paho
 from paho.mqtt.enums import MQTTErrorCode
 
-from ink2mqtt import clock
 from ink2mqtt.errors import UserError
 from ink2mqtt.mqtt.framing import Framer, OnMessage
 from ink2mqtt.mqtt.tls import tls_context
-from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.settings.model import BrokerSettings
+from ink2mqtt.system import clock
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ go straight to their handler, and the rare other packets go on to paho, which st
 
 from collections.abc import Callable
 
-from ink2mqtt.limits import MAX_MESSAGE_BYTES
+from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES
 
 OnMessage = Callable[[str, bytes, bool], None]
 

@@ -3,7 +3,7 @@
 import ssl
 
 from ink2mqtt.errors import SetupError
-from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.settings.model import BrokerSettings
 
 
 def tls_context(broker: BrokerSettings) -> ssl.SSLContext | None:

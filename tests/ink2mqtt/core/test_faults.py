@@ -6,10 +6,11 @@ import time
 
 import pytest
 
-from ink2mqtt import clock
-from ink2mqtt.core import link, presence
+from ink2mqtt.core import presence
+from ink2mqtt.mqtt import link
 from ink2mqtt.errors import SetupError
-from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.settings.model import BrokerSettings
+from ink2mqtt.system import clock
 from support.brokers import Mosquitto
 from support.client import listen
 from support.ink import shape, timed

@@ -4,9 +4,9 @@ import random
 import msgpack
 import psutil
 
-from ink2mqtt import wire
 from ink2mqtt.core import tablets, throttle
 from ink2mqtt.mqtt import publish_packet
+from ink2mqtt.protocol import wire
 from inkmatch import MAX_POINTS, MAX_STROKES
 from support.ink import shape
 from support.processes import until

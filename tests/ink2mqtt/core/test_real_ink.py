@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ink2mqtt.formats import read_drawings
-from ink2mqtt.pacing import pace
+from ink2mqtt.protocol.frames import pace
 from inkmatch import Recognizer
 from support.processes import until
 

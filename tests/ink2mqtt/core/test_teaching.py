@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from ink2mqtt import wire
+from ink2mqtt.protocol import wire
 from support.client import listen
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 from support.processes import until

@@ -2,9 +2,9 @@ import contextlib
 
 import pytest
 
-from ink2mqtt.library.client import RequestError, open_library
-from ink2mqtt.recognizing import stream_from
-from ink2mqtt.settings import Settings
+from ink2mqtt.settings.engine import stream_from
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.tools.client import RequestError, open_library
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 
 TURNED = [[[-y, x, t] for x, y, t in stroke] for stroke in NEW_SYMBOL]

@@ -2,9 +2,9 @@ import contextlib
 import sqlite3
 from pathlib import Path
 
-from ink2mqtt.library.client import open_library
 from ink2mqtt.library.store import FILE_NAME
-from ink2mqtt.settings import Settings
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.tools.client import open_library
 
 
 async def test_a_library_of_version_1_is_read(tmp_path):

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.library import client as library_client
-from ink2mqtt.library.client import RequestError, open_library
-from ink2mqtt.settings import Settings
+from ink2mqtt.settings.model import Settings
+from ink2mqtt.tools import client as library_client
+from ink2mqtt.tools.client import RequestError, open_library
 from support.ink import NEW_SYMBOL_OUTLINE, shape, timed
 
 # Several parts' worth.

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from ink2mqtt.mqtt import BrokerError, LoginRefused, connect, publish_packet
-from ink2mqtt.settings import BrokerSettings
+from ink2mqtt.settings.model import BrokerSettings
 from support.brokers import Mosquitto
 from support.ink import shape
 from support.processes import free_port, listening, require, until

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ink2mqtt.limits import MAX_MESSAGE_BYTES
 from ink2mqtt.mqtt.framing import Framer, publish_packet
+from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES
 
 PINGRESP = b"\xd0\x00"
 RETAINED_QOS_1 = b"\x33\x07\x00\x01t\x01\x02hi"

@@ -1,0 +1,157 @@
+"""Joins the daemon's parts, and is all that an integration sees of them."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from ink2mqtt.core.announcer import Announcer
+from ink2mqtt.core.counters import Counters
+from ink2mqtt.core.presence import Presence
+from ink2mqtt.core.requests import Requests
+from ink2mqtt.core.tablets import Tablets
+from ink2mqtt.core.teaching import Teaching
+from ink2mqtt.library import schemas
+from ink2mqtt.library.live import Library
+from ink2mqtt.library.operations import Handler, Operations
+from ink2mqtt.mqtt import BrokerError, OnMessage
+from ink2mqtt.mqtt.link import Link
+from ink2mqtt.mqtt.outbox import Outbox
+from ink2mqtt.mqtt.router import Router
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.topics import Topics
+from ink2mqtt.system.signals import Signal
+
+log = logging.getLogger(__name__)
+
+# Longer than the longest wait after a pen-up.
+DRAIN_S = 2.0
+# For the last messages to be acknowledged. A frozen broker must not hold up the exit.
+GOODBYE_S = 1.0
+
+
+class Core:
+    def __init__(self, library: Library) -> None:
+        settings = self.settings = library.settings
+        self.library, self.state_dir, self.topics = library, settings.state_dir, Topics(settings.base_topic)
+        self.counters = Counters()
+        self.stopped: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
+        """Done when the daemon should stop: with None if it was asked to, or else with the error that ends it."""
+        self._router = Router()
+        self._link = Link(settings.broker, self._router, self.counters)
+        self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
+        self._outbox = Outbox(settings.limits.fresh_s, self.counters)
+        announcer = Announcer(settings, self._link, self._outbox, self.counters)
+        self.tablets = Tablets(library, self._link, presence, announcer, self.counters)
+        self.teaching = Teaching(self.tablets)
+        self._operations = Operations(library, self.teaching.find_ink)
+        self.add_request("cancel_teach", self.teaching.cancel, schemas.OfTablet)
+        self.add_request("forget", self._forget, schemas.OfTablet)
+        self._requests = Requests(settings, self._link, presence.serving, self.counters, self.request)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+        self.on_online, self.on_offline = presence.on_online, presence.on_offline
+        self.on_library_changed, self.on_tablet_seen = library.on_changed, self.tablets.on_seen
+        self.on_tablet_forgotten: Signal[[str]] = Signal()
+        self.on_trouble: Signal[[str]] = Signal()
+        """Why the daemon isn't online, in words."""
+
+        self._link.on_trouble.connect(self.on_trouble)
+        self._link.on_lost.connect(self._outbox.close)
+        presence.on_trouble.connect(self.on_trouble)
+        presence.claims.on_displaced.connect(self.stop)
+        presence.on_serving.connect(lambda: self._outbox.open(self._link.connection))
+        for topic_filter in settings.pen_filters:
+            # At QoS 0 nothing waits at the broker for our acknowledgement, and a tablet's messages keep their order.
+            self.subscribe(topic_filter, self.tablets.on_message, qos=0, needed=True)
+        if not settings.cluster.worker:
+            self.subscribe(self.topics.request("+"), self._requests.on_message, needed=True)
+            presence.on_ready.connect(self._publish_listing)
+            library.on_changed.connect(self._publish_listing)
+
+    @property
+    def online(self) -> bool:
+        return self._presence.online
+
+    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> bool:
+        """Publish without waiting. False means that the message was dropped: the broker is away or backed up."""
+        return self._link.send(topic, payload, qos, retain)
+
+    async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
+        """Publish at QoS 1 and wait for the acknowledgement. Raises BrokerError while the broker is away."""
+        await self._link.publish(topic, payload, retain)
+
+    def subscribe(
+        self, topic_filter: str, callback: OnMessage, qos: int = 1, needed: bool = False
+    ) -> Callable[[], None]:
+        """Holds across reconnections, until the returned function is called. Refusing a `needed` one means offline."""
+        if needed:
+            self._presence.needed.append(topic_filter)
+        return self._router.subscribe(topic_filter, callback, qos)
+
+    async def read_retained(self, topics: list[str], callback: OnMessage) -> None:
+        """Call back with what the broker retains on these topics. Raises BrokerError while it is away."""
+        await self._link.read_retained(topics, callback)
+
+    async def request(self, op: str, payload: dict[str, Any]) -> dict[str, Any]:
+        return await self._operations.run(op, payload)
+
+    def add_request(self, op: str, handler: Handler, schema: type[schemas.Request] = schemas.Request) -> None:
+        self._operations.handlers[op] = (schema, handler)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run for the daemon's life. If it fails, the daemon stops."""
+
+        def done(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                self.stop(error)
+
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(done)
+
+    def start(self) -> None:
+        if not self.settings.cluster.worker:
+            self.spawn(self.library.load())
+        self.spawn(self._link.run(self._presence.will, self._presence.session))
+        self.spawn(self._expire_results())
+
+    def stop(self, error: BaseException | None = None) -> None:
+        if not self.stopped.done():
+            self.stopped.set_result(error)
+
+    async def close(self) -> None:
+        """Let the waits that are running end, publish their results, and say offline."""
+        if self._presence.serving.is_set():
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.tablets.all_idle.wait(), DRAIN_S)
+        self.tablets.close()
+        self.teaching.stop()
+        with contextlib.suppress(TimeoutError, BrokerError):
+            async with asyncio.timeout(GOODBYE_S):
+                if self._requests.pending and self._presence.serving.is_set():
+                    await asyncio.wait(self._requests.pending, timeout=GOODBYE_S / 2)
+                await self._presence.leave()
+        tasks = [*self._tasks, *self._requests.pending]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self.tablets.close()
+        self._outbox.expire(everything=True)
+
+    async def _expire_results(self) -> None:
+        while True:
+            await asyncio.sleep(max(self.settings.limits.fresh_s, 1))
+            self._outbox.expire()
+
+    def _publish_listing(self) -> None:
+        if self._presence.serving.is_set():
+            self.send(self.topics.symbols, wire.encode(self.library.listing(), self.settings.output), 1, retain=True)
+
+    async def _forget(self, request: schemas.OfTablet) -> dict[str, Any]:
+        if request.tablet not in self.library.fixed.tablets:
+            await self.request("assign", {"tablet": request.tablet, "set": None})
+        self.tablets.forget(request.tablet)
+        self.on_tablet_forgotten(request.tablet)
+        return {"tablet": request.tablet}

@@ -1,5 +1,0 @@
-"""Home Assistant's MQTT discovery: `payloads` says what a tablet is, and `announcer` when to say it."""
-
-from ink2mqtt.homeassistant.announcer import serve
-
-__all__ = ["serve"]

@@ -1,0 +1,1 @@
+"""Each of these listens to the core, which knows none of them."""

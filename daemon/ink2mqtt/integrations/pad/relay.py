@@ -1,0 +1,98 @@
+"""Publishes one page's ink on its tablet's pen topic: whole and fresh, or not at all.
+
+TCP delivers what a stalled network held back, however late, and a symbol's last strokes would pass for a symbol of
+their own. So when a message is late or can't be published, the pending ink is cancelled and the rest of its burst (a
+run of strokes with no long pause, numbered by the page) is dropped too.
+
+A symbol's first strokes would pass for one as well, if the network held back the others until the daemon's wait was
+over. So the page sends pulses while its ink is waiting, and ink whose pulses stop is cancelled.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ink2mqtt.integrations.pad.messages import Pen, Pulse
+from ink2mqtt.protocol import wire
+from ink2mqtt.system.clock import now_ms
+
+if TYPE_CHECKING:
+    from ink2mqtt.core import Core
+
+# Wi-Fi hiccups for some hundreds of milliseconds. After two seconds, whoever drew has stopped waiting for the light.
+STALE_MS = 2000
+# Outlasts the pauses inside a symbol, so that two pages with one tablet's name never mix their strokes.
+TURN_MS = 2000
+# Several of the page's pulses, and less than the daemon waits for ink that could be the start of another symbol.
+NO_PULSE_S = 0.75
+
+_HELD_UP = "The network held it up for too long"
+
+
+class Relay:
+    def __init__(
+        self, core: "Core", tablet: str, turns: dict[str, "Relay"], on_lost: Callable[[int, str], None]
+    ) -> None:
+        """`turns`, shared by all pages, has the relay that published last for each tablet. `on_lost` hears once of
+        each lost burst, with the reason."""
+        self._core = core
+        self._tablet = tablet
+        self._turns = turns
+        self._on_lost = on_lost
+        self._topic = core.topics.pen(tablet)
+        self._lost_burst: int | None = None
+        self._published_at = 0.0
+        self._pulse_due: asyncio.TimerHandle | None = None
+        self._restart_count()
+
+    def take(self, message: Pen | Pulse) -> None:
+        self._expect_no_pulse()
+        if message.burst == self._lost_burst:
+            return
+        if isinstance(message, Pen):
+            if problem := self._forward(message):
+                self._lose(message.burst, problem)
+        elif message.waiting:
+            self._pulse_due = asyncio.get_running_loop().call_later(NO_PULSE_S, self._lose, message.burst, _HELD_UP)
+
+    def cancel(self) -> None:
+        """Discard this page's pending ink, and give the tablet up."""
+        self._expect_no_pulse()
+        if self._turns.get(self._tablet) is self:
+            del self._turns[self._tablet]
+            self._publish({"type": "cancel"})
+        # The next burst is whole: a gap in the count would have it rejected.
+        self._restart_count()
+
+    def _expect_no_pulse(self) -> None:
+        if self._pulse_due:
+            self._pulse_due.cancel()
+
+    def _lose(self, burst: int, reason: str) -> None:
+        self._lost_burst = burst
+        self.cancel()
+        self._on_lost(burst, reason)
+
+    def _forward(self, message: Pen) -> str | None:
+        """Publish the event, or say why not."""
+        now = now_ms()
+        if now - message.at > STALE_MS:
+            return _HELD_UP
+        last = self._turns.get(self._tablet, self)
+        if last is not self and now - last._published_at < TURN_MS:
+            return "Another page is drawing under this tablet's name"
+        self._turns[self._tablet], self._published_at = self, now
+        event = message.event
+        fields: dict[str, object] = {"type": event.type, "points": event.points}
+        if event.type == "down":
+            fields |= {"size": event.size, "boot": self._boot, "preview": True}
+        return None if self._publish(fields) else "The MQTT broker is out of reach"
+
+    def _publish(self, fields: dict[str, object]) -> bool:
+        self._seq += 1
+        return self._core.send(self._topic, wire.encode(fields | {"seq": self._seq}, self._core.settings.output))
+
+    def _restart_count(self) -> None:
+        self._boot = secrets.token_hex(8)
+        self._seq = 0

@@ -1,0 +1,192 @@
+"""Stays connected to the broker and subscribed, and knows whether what has been heard from it is up to date.
+
+Silence from a tablet means that its writer has stopped only if the broker was passing messages on at the time. So
+before a wait is allowed to end, `when_caught_up` makes sure of that, with a round trip if need be.
+"""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from ink2mqtt.core.counters import Counters
+from ink2mqtt.errors import SetupError
+from ink2mqtt.mqtt import Backoff, BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect
+from ink2mqtt.mqtt.router import Router
+from ink2mqtt.settings.model import BrokerSettings
+from ink2mqtt.system import clock
+from ink2mqtt.system.signals import Signal
+
+log = logging.getLogger(__name__)
+
+# With the default timeout, a frozen broker is given up within 7 s, while what it holds is still fresh.
+HEARTBEAT_S = 2.0
+# Two pen messages' time: a broker heard this recently is holding nothing back.
+RECENT_S = 0.035
+# A round trip that takes this much longer than the best was a stall. The broker then gets as long again to recover.
+STALL_S = 0.25
+# If it doesn't, one of us is overloaded. Ink may be stuck on its way until round trips have been quick for this long.
+SUSPECT_S = 5.0
+# A subscription that was refused is tried again this often, in case the ACL was mended.
+RETRY_S = 5.0
+# Past this many packets that the socket won't take, messages that may be lost are not queued behind them.
+MAX_UNSENT = 5000
+# While the broker stays away, the log says so again this often.
+REMINDER_S = 600
+
+
+class Link:
+    def __init__(self, broker: BrokerSettings, router: Router, counters: Counters) -> None:
+        self.connection: Connection | None = None
+        self.refused: set[str] = set()
+        self.on_lost: Signal[[]] = Signal()
+        self.on_trouble: Signal[[str]] = Signal()
+        self._broker, self._router, self._counters = broker, router, counters
+        self._subscribed: set[str] = set()
+        self._subscribing = asyncio.Lock()
+        self._wanted_changed = asyncio.Event()
+        self._waiting: list[Callable[[], None]] = []
+        self._catching_up: asyncio.Task[None] | None = None
+        self._best_trip_s, self._suspect_until = math.inf, -math.inf
+        router.on_changed.connect(self._wanted_changed.set)
+
+    async def run(self, will: tuple[str, bytes], session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
+        """Run the session on each connection, until cancelled."""
+        backoff, complaint, complained_at = Backoff(), "", 0.0
+        while True:
+            started = clock.seconds()
+            try:
+                async with connect(self._broker, self._router.dispatch, role="daemon", will=will) as connection:
+                    complaint = ""
+                    await self._serve(connection, session)
+            except (BrokerError, SetupError) as error:
+                # At the start these are mistakes in the set-up. Later, they are someone's work on the broker.
+                if isinstance(error, LoginRefused | SetupError) and not self._counters.connections:
+                    raise
+                if not complaint and clock.seconds() - started > HEARTBEAT_S:
+                    backoff.reset()
+                if str(error) != complaint or started - complained_at > REMINDER_S:
+                    complaint, complained_at = str(error), started
+                    log.warning("%s; trying again", complaint)
+                    self.on_trouble(complaint)
+            await backoff.wait()
+
+    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> bool:
+        connection = self.connection
+        if connection is None or not connection.alive or (not qos and connection.unsent > MAX_UNSENT):
+            return False
+        connection.send(topic, payload, qos, retain)
+        return True
+
+    async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
+        await self.require().publish(topic, payload, retain)
+
+    def require(self) -> Connection:
+        if self.connection is None:
+            raise BrokerError(f"not connected to {self._broker.address}")
+        return self.connection
+
+    async def read_retained(self, topics: list[str], callback: OnMessage) -> None:
+        connection = self.require()
+        with self._router.listening(topics, callback):
+            await connection.subscribe(*topics, qos=0)
+            # Retained messages follow the answer to a subscription, so they have all come by this one's.
+            await connection.unsubscribe(*topics)
+
+    @property
+    def overloaded(self) -> bool:
+        """Whether messages are so far behind that silence from a tablet means nothing."""
+        return clock.seconds() < self._suspect_until
+
+    def when_caught_up(self, callback: Callable[[], None]) -> None:
+        """Call back once all that was published until now has been read, or is known to be lost."""
+        connection = self.connection
+        if connection is None or (
+            connection.alive
+            and self._catching_up is None
+            and not connection.behind
+            and clock.seconds() - connection.heard_at < RECENT_S
+        ):
+            callback()
+            return
+        self._waiting.append(callback)
+        self._start_catching_up(connection)
+
+    async def update_subscriptions(self, connection: Connection) -> None:
+        async with self._subscribing:
+            self._wanted_changed.clear()
+            if unwanted := self._subscribed - self._router.qos.keys():
+                self._subscribed -= unwanted
+                await connection.unsubscribe(*unwanted)
+            self.refused &= self._router.qos.keys()
+            for topic_filter, qos in [each for each in self._router.qos.items() if each[0] not in self._subscribed]:
+                try:
+                    await connection.subscribe(topic_filter, qos=qos)
+                except SubscriptionRefused as error:
+                    if topic_filter not in self.refused:
+                        log.error("%s", error)
+                    self.refused.add(topic_filter)
+                else:
+                    self._subscribed.add(topic_filter)
+                    self.refused.discard(topic_filter)
+
+    async def _serve(self, connection: Connection, session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
+        self._counters.connections += 1
+        self._subscribed.clear()
+        self._best_trip_s, self._suspect_until = math.inf, -math.inf
+        connection.stale_after = HEARTBEAT_S + self._broker.timeout_s
+        self.connection = connection
+        work = (session(connection), self._beat(connection), self._follow(connection), connection.lost())
+        tasks = [asyncio.create_task(each) for each in work]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            self.connection = None
+            for task in tasks:
+                task.cancel()
+            if self._catching_up:
+                self._catching_up.cancel()
+            self.on_lost()
+            self._release()
+
+    async def _beat(self, connection: Connection) -> None:
+        """The answer queues behind every message, so this also ends a connection that we have fallen far behind."""
+        while True:
+            if await self._is_slow(connection):
+                self._start_catching_up(connection)
+            await asyncio.sleep(HEARTBEAT_S)
+
+    async def _is_slow(self, connection: Connection) -> bool:
+        asked = clock.seconds()
+        await connection.sync()
+        trip = clock.seconds() - asked
+        self._best_trip_s = min(self._best_trip_s, trip)
+        return trip > self._best_trip_s + STALL_S
+
+    async def _follow(self, connection: Connection) -> None:
+        while True:
+            await self.update_subscriptions(connection)
+            await connection.wait(self._wanted_changed.wait(), RETRY_S if self.refused else None)
+
+    def _start_catching_up(self, connection: Connection) -> None:
+        if self._catching_up is None:
+            self._catching_up = asyncio.create_task(self._catch_up(connection))
+
+    async def _catch_up(self, connection: Connection) -> None:
+        try:
+            stalled = clock.seconds() - connection.heard_at > HEARTBEAT_S + STALL_S
+            if await self._is_slow(connection) or stalled:
+                await asyncio.sleep(STALL_S)
+                if await self._is_slow(connection):
+                    if not self.overloaded:
+                        log.warning("the broker or this daemon is overloaded: drawings that may go on are rejected")
+                    self._suspect_until = clock.seconds() + SUSPECT_S
+        except BrokerError:
+            return  # The waiting are released once the loss has been told of.
+        self._release()
+
+    def _release(self) -> None:
+        waiting, self._waiting, self._catching_up = self._waiting, [], None
+        for callback in waiting:
+            callback()

@@ -1,0 +1,1 @@
+"""Topics, limits, and a type for every payload, in and out."""

@@ -1,0 +1,80 @@
+"""Message → pen event. This checks the envelope; the engine checks the points as it takes them."""
+
+import math
+from typing import Any, NamedTuple
+
+from ink2mqtt.errors import UserError, quote
+from ink2mqtt.protocol.limits import MAX_PEN_BYTES, MAX_TOKEN_LENGTH
+from ink2mqtt.protocol.wire import decode
+
+_TYPES = frozenset({"down", "move", "up", "cancel", "commit", "probe"})
+_MAX_SEQ = 2**64
+
+
+class PenEvent(NamedTuple):
+    type: str
+    points: list[Any]
+    seq: int | None = None
+    boot: str | float | None = None
+    size: tuple[float, float] | None = None
+    preview: bool = False
+
+
+def decode_event(payload: bytes) -> PenEvent:
+    message = decode(payload, MAX_PEN_BYTES)
+    kind = message.get("type")
+    if type(kind) is not str or kind not in _TYPES:
+        raise UserError(f"type must be down, move, up, cancel or commit, not {quote(kind)}")
+    points = message.get("points")
+    if points is None:
+        points = _single_point(message)
+    elif type(points) is not list:
+        raise UserError(f"points must be a list of [x, y, t], not {quote(points)}")
+    seq = message.get("seq")
+    if seq is not None and not (type(seq) is int and 0 <= seq < _MAX_SEQ):
+        seq = _whole_number(seq)
+    if kind != "down":
+        return PenEvent(kind, points, seq, None, None, False)
+    preview = message.get("preview")
+    if not isinstance(preview, bool | None):
+        raise UserError(f"preview must be true or false, not {quote(preview)}")
+    return PenEvent(kind, points, seq, _boot(message.get("boot")), check_size(message.get("size")), bool(preview))
+
+
+def check_size(size: object) -> tuple[float, float] | None:
+    if size is None:
+        return None
+    if isinstance(size, list | tuple) and len(size) == 2 and all(_is_length(side) for side in size):
+        return float(size[0]), float(size[1])
+    raise UserError("size must be [width, height], two positive numbers")
+
+
+def _is_length(side: Any) -> bool:
+    return type(side) in (int, float) and 1e-9 <= side <= 1e12
+
+
+def _single_point(message: dict[str, Any]) -> list[Any]:
+    x, y, t = message.get("x"), message.get("y"), message.get("t")
+    if x is None and y is None:
+        return []
+    if x is None or y is None:
+        raise UserError("a single point needs both x and y")
+    if t is None:
+        return [[x, y]]
+    pressure = message.get("pressure")
+    return [[x, y, t] if pressure is None else [x, y, t, pressure]]
+
+
+def _whole_number(seq: object) -> int:
+    """Some encoders write every number as a float."""
+    if isinstance(seq, float) and seq.is_integer() and 0 <= seq < _MAX_SEQ:
+        return int(seq)
+    raise UserError(f"seq must be a whole number from 0 to 2^64 - 1, not {quote(seq)}")
+
+
+def _boot(boot: object) -> str | float | None:
+    if boot is None or isinstance(boot, int) or (isinstance(boot, float) and math.isfinite(boot)):
+        return boot
+    if isinstance(boot, str | bytes) and len(boot) <= MAX_TOKEN_LENGTH:
+        return boot.hex() if isinstance(boot, bytes) else boot
+    raise UserError(f"boot must be a number or a short text, not {quote(boot)}")

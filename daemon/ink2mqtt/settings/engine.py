@@ -1,0 +1,52 @@
+"""From settings to the engine's objects, for the daemon and for commands that must give the daemon's answers."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ink2mqtt.errors import SetupError, quote
+from ink2mqtt.settings.model import RecognitionSettings, Settings, TabletSettings
+from inkmatch import BUILTIN, InkError, InkStream, Recognizer, SegmentParams, StreamParams, SymbolOptions
+
+
+def new_recognizer(recognition: RecognitionSettings) -> Recognizer:
+    given = recognition.model_dump(include={"speed_threshold", "window"}, exclude_none=True)
+    try:
+        return Recognizer(recognition.method, strictness=recognition.strictness, segmenting=SegmentParams(**given))
+    except InkError as error:
+        raise SetupError(f"bad settings: recognition.{error}") from None
+
+
+def stream_params(recognition: RecognitionSettings, tablet: TabletSettings, preview: bool = False) -> StreamParams:
+    wait_ms = recognition.wait_ms if tablet.wait_ms is None else tablet.wait_ms
+    return StreamParams(
+        wait_ms=None if wait_ms == "adaptive" else wait_ms,
+        size=tablet.size,
+        silence_ms=recognition.silence_ms,
+        preview_ms=recognition.preview_ms if preview or tablet.preview else None,
+    )
+
+
+def check_with_engine(settings: Settings) -> None:
+    """The part of validating settings that only the engine can do."""
+    new_recognizer(settings.recognition)
+    for label in settings.symbols.builtin_off:
+        if label not in BUILTIN:
+            raise SetupError(f"bad settings: symbols.builtin_off: {quote(label)} is not one of {', '.join(BUILTIN)}")
+
+
+def recognizer_from(document: Mapping[str, Any], recognition: RecognitionSettings) -> Recognizer:
+    """A recogniser for an exported library: its examples and options, and the built-in symbols that are on."""
+    recognizer = new_recognizer(recognition)
+    off, options = document.get("builtin_off", ()), document.get("options", {})
+    examples = [(label, strokes) for label in BUILTIN if label not in off for strokes in BUILTIN[label]]
+    for label, strokes in examples + [(each["label"], each["strokes"]) for each in document.get("examples", ())]:
+        recognizer.add(label, strokes, **vars(SymbolOptions(**options.get(label, {}))))
+    return recognizer
+
+
+def stream_from(document: Mapping[str, Any], info: Mapping[str, Any]) -> Callable[[], InkStream]:
+    """Makes streams that behave as the daemon's does for one tablet, from its answers to `export` and `info`."""
+    recognition = RecognitionSettings(**info["recognition"])
+    symbols = recognizer_from({**document, "builtin_off": info["builtin_off"]}, recognition).only(info["labels"])
+    params = stream_params(recognition, TabletSettings(**info["tablet"]))
+    return lambda: InkStream(symbols, params)

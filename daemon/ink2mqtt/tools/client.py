@@ -1,0 +1,153 @@
+"""Asks for things from a library: a running daemon's, over MQTT, or a stopped one's, in its state directory."""
+
+import asyncio
+import contextlib
+import re
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from typing import Any
+
+from ink2mqtt.errors import UserError
+from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES, PART_BYTES
+from ink2mqtt.protocol.topics import Topics
+from ink2mqtt.settings.model import Settings
+
+Data = dict[str, Any]
+Progress = Callable[[int], object] | None
+
+# A daemon that has just been started says that it is online within this time.
+ONLINE_TIMEOUT_S = 4
+# The largest import keeps a small machine busy for minutes. Any other answer is quick, or something is wrong.
+ANSWER_TIMEOUT_S = 30
+SLOW_ANSWER_TIMEOUT_S = 900
+_SLOW = {"import", "configure", "rename"}
+# As JSON, with a time and a pressure.
+_POINT_BYTES = 30
+
+
+class RequestError(UserError):
+    @property
+    def example(self) -> int | None:
+        """For a failed import, the place of the example at fault, from 0."""
+        match = re.match(r"example (\d+): ", str(self))
+        return int(match[1]) if match else None
+
+
+class LibraryClient:
+    def __init__(self, ask: Callable[[str, Data], Awaitable[Data]]) -> None:
+        self._ask = ask
+
+    async def request(self, op: str, payload: Data | None = None) -> Data:
+        return await self._ask(op, payload or {})
+
+    async def export(self, labels: list[str] | None = None, progress: Progress = None) -> Data:
+        document = await self._all_pages("export", {"labels": labels}, progress)
+        del document["revision"]
+        return document
+
+    async def show(self, label: str) -> Data:
+        return await self._all_pages("show", {"label": label}, None)
+
+    async def import_(self, document: Mapping[str, Any], replace: bool = False, progress: Progress = None) -> Data:
+        upload, number = uuid.uuid4().hex, -1
+        for number, examples in enumerate(_parts(document.get("examples", []))):
+            await self.request("import", {"upload": upload, "part": number, "more": True, "examples": examples})
+            if progress:
+                progress(len(examples))
+        setup = {key: value for key, value in document.items() if key != "examples"}
+        return await self.request("import", {**setup, "upload": upload, "part": number + 1, "replace": replace})
+
+    async def _all_pages(self, op: str, payload: Data, progress: Progress) -> Data:
+        whole = latest = await self.request(op, payload)
+        while True:
+            if progress:
+                progress(len(latest["examples"]))
+            if (after := latest.pop("next")) is None:
+                return whole
+            latest = await self.request(op, {**payload, "after": after})
+            if latest["revision"] != whole["revision"]:
+                raise RequestError("the library was changed while it was being read; try again")
+            whole["examples"] += latest["examples"]
+
+
+def _parts(examples: list[Data]) -> Iterator[list[Data]]:
+    part: list[Data] = []
+    size = 0
+    for example in examples:
+        more = 200 + _POINT_BYTES * sum(map(len, example["strokes"]))
+        if part and size + more > PART_BYTES:
+            yield part
+            part, size = [], 0
+        part.append(example)
+        size += more
+    if part:
+        yield part
+
+
+@contextlib.asynccontextmanager
+async def open_library(settings: Settings, direct: bool = False) -> AsyncIterator[LibraryClient]:
+    async with (_direct if direct else _remote)(settings) as ask:
+        yield LibraryClient(ask)
+
+
+@contextlib.asynccontextmanager
+async def _direct(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awaitable[Data]]]:
+    from ink2mqtt.library.live import Library
+    from ink2mqtt.library.operations import Operations
+    from ink2mqtt.library.store import Store
+
+    with contextlib.closing(Store(settings.state_dir)) as store:
+        operations = Operations(Library(settings, store))
+
+        async def ask(op: str, payload: Data) -> Data:
+            try:
+                return await operations.run(op, payload)
+            except UserError as error:
+                raise RequestError(str(error)) from None
+
+        yield ask
+
+
+@contextlib.asynccontextmanager
+async def _remote(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awaitable[Data]]]:
+    from ink2mqtt.mqtt import connect
+
+    topics, online = Topics(settings.base_topic), asyncio.Event()
+    waiting: dict[str, asyncio.Future[Data]] = {}
+
+    def hear(topic: str, payload: bytes, retained: bool) -> None:
+        with contextlib.suppress(UserError):
+            message = wire.decode(payload, MAX_MESSAGE_BYTES)
+            if topic == topics.state and message.get("state") == "online":
+                online.set()
+            elif topic == topics.state:
+                online.clear()
+                while waiting:
+                    waiting.popitem()[1].set_result({"error": "the daemon went offline before it answered"})
+            elif answer := waiting.pop(str(message.get("transaction")), None):
+                answer.set_result(message)
+
+    async def ask(op: str, payload: Data) -> Data:
+        transaction = uuid.uuid4().hex
+        waiting[transaction] = answer = asyncio.get_running_loop().create_future()
+        timeout = (SLOW_ANSWER_TIMEOUT_S if op in _SLOW and "more" not in payload else ANSWER_TIMEOUT_S) + (
+            payload.get("timeout_s", 60) if op == "teach" and "tablet" in payload else 0
+        )
+        connection.send(topics.request(op), wire.encode({**payload, "transaction": transaction}, "msgpack"), qos=1)
+        if not await connection.wait(answer, timeout):
+            raise RequestError(f"the daemon didn't answer: does the ACL let this user write {topics.request(op)}?")
+        response = answer.result()
+        if response.get("status") != "ok":
+            raise RequestError(str(response.get("error")))
+        data: Data = response["data"]
+        return data
+
+    async with connect(settings.broker, hear, role="cli") as connection:
+        await connection.subscribe(topics.state, topics.response("+"))
+        if not await connection.wait(online.wait(), ONLINE_TIMEOUT_S):
+            raise UserError(
+                f"no daemon is online at {connection.address} (base topic {topics.base}). "
+                "Start `ink2mqtt run`, or give --state-dir to work on a stopped one"
+            )
+        yield ask

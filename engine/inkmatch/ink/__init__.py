@@ -1,0 +1,1 @@
+"""Points, strokes, cleaning, segments and direction."""

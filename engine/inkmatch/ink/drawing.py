@@ -1,0 +1,140 @@
+"""Ink as callers hand it over, checked once, and the form in which the engine holds a drawing.
+
+Inside the engine a position is a complex number, x + iy, so that turning and measuring are one operation each.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkmatch.errors import InkError
+from inkmatch.ink.direction import flow
+from inkmatch.ink.segments import Ends, Segment, SegmentParams, cut
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
+Points: TypeAlias = Sequence[Sequence[float]] | NDArray[Any]
+Strokes: TypeAlias = Sequence[Points] | NDArray[Any]
+Box: TypeAlias = tuple[float, float, float, float]
+Size: TypeAlias = Sequence[float]
+
+# Over a minute of drawing at 250 points a second; a busy symbol has a few hundred points and ten strokes.
+MAX_POINTS = 20_000
+MAX_STROKES = 200
+# Leaves room for times in milliseconds since 1970, and none for overflow in squares.
+MAX_NUMBER = 1e15
+# Far smaller lengths count as none, because dividing by them overflows.
+LEAST_LENGTH = 1e-100
+# A stroke with no segment longer than this share of the drawing is a dot or a touch-up, and gives none.
+SLIP = 0.1
+
+POINT_FORMS = "[x, y], [x, y, t] or [x, y, t, pressure]"
+NUMBER_RANGE = f"finite and within ±{MAX_NUMBER:.0e}"
+
+
+def as_strokes(strokes: Strokes) -> list[Floats]:
+    """Check a drawing and return it as arrays of two to four columns, leaving out empty strokes."""
+    if not isinstance(strokes, list | tuple | np.ndarray):
+        raise InkError(f"a drawing is a list of strokes, not {type(strokes).__name__}")
+    if len(strokes) > MAX_STROKES:
+        raise InkError(f"a drawing has at most {MAX_STROKES} strokes, not {len(strokes)}")
+    arrays: list[Floats] = []
+    room = MAX_POINTS
+    for number, stroke in enumerate(strokes, 1):
+        try:
+            room -= len(stroke)
+            array = np.asarray(stroke if room >= 0 else (), np.float64)
+        except (TypeError, ValueError, OverflowError):
+            raise InkError(f"stroke {number} must be a list of points of one form: {POINT_FORMS}") from None
+        if room < 0:
+            raise InkError(f"a drawing has at most {MAX_POINTS} points")
+        if array.ndim and not len(array):
+            continue
+        if array.ndim != 2 or not 2 <= array.shape[1] <= 4:
+            raise InkError(f"stroke {number} must be a list of points: {POINT_FORMS}")
+        if not np.abs(array).max() <= MAX_NUMBER:
+            raise InkError(f"the numbers of stroke {number} must be {NUMBER_RANGE}")
+        arrays.append(array)
+    if not arrays:
+        raise InkError("the drawing has no points")
+    return arrays
+
+
+def check_size(size: Size | None) -> None:
+    if size is None:
+        return
+    try:
+        width, height = size
+        if 0 < width <= MAX_NUMBER and 0 < height <= MAX_NUMBER:
+            return
+    except (TypeError, ValueError):
+        pass
+    raise InkError("size must be [width, height], both above 0")
+
+
+class Ink:
+    """One drawing: checked strokes, and what every stage wants to know about them."""
+
+    def __init__(self, strokes: list[Floats], segmenting: SegmentParams, cuts: list[list[Ends]] | None = None) -> None:
+        """A stream gives each stroke's `cuts`, which it made as the points arrived."""
+        self.strokes = strokes
+        self._segmenting = segmenting
+        self._cuts = cuts
+        self.bounds = [0, *accumulate(map(len, strokes))]
+        """Stroke i is positions[bounds[i] : bounds[i + 1]]."""
+        xy = np.empty((self.bounds[-1], 2))
+        np.concatenate([stroke[:, :2] for stroke in strokes], out=xy)
+        xy += LEAST_LENGTH  # with the next line, rounds such lengths away and leaves all others as they are
+        xy -= LEAST_LENGTH
+        self.positions: Positions = xy.view(np.complex128)[:, 0]
+        columns = xy.T.copy()
+        (x0, y0), (x1, y1) = columns.min(1).tolist(), columns.max(1).tolist()
+        self.bbox: Box = (x0, y0, x1, y1)
+        self.extent: float = max(x1 - x0, y1 - y0)
+
+    def turned(self, degrees: float) -> "Ink":
+        """The same ink, turned clockwise on a screen."""
+        if not degrees:
+            return self
+        xy = (self.positions * np.exp(1j * np.radians(degrees))).view(np.float64).reshape(-1, 2)
+        return self.with_strokes(np.split(xy, self.bounds[1:-1]))
+
+    def with_strokes(self, strokes: list[Floats]) -> "Ink":
+        return Ink(strokes, self._segmenting)
+
+    def steps(self) -> Positions:
+        """The move from each point to the next; zero where the pen was lifted."""
+        steps = self.positions[1:] - self.positions[:-1]
+        for bound in self.bounds[1:-1]:
+            steps[bound - 1] = 0
+        return steps
+
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        cuts = self._cuts or [cut(stroke.tolist(), self._segmenting) for stroke in self.strokes]
+        return tuple(
+            Segment(a.real, a.imag, b.real, b.imag, index)
+            for index, ends in enumerate(cuts)
+            if any(abs(b - a) > SLIP * self.extent for a, b in ends)
+            for a, b in ends
+        )
+
+    @cached_property
+    def flow(self) -> Floats:
+        return flow(self.positions, self.steps(), self.extent)
+
+    @cached_property
+    def straight(self) -> bool:
+        """Whether this is one stroke that never strays from the line between its ends by a seventh of its length."""
+        chord = self.positions[-1] - self.positions[0]
+        if len(self.strokes) > 1 or abs(chord) <= 0.8 * self.extent:
+            return False
+        return bool(np.abs(((self.positions - self.positions[0]) / chord).imag).max() < 1 / 7)
+
+    @property
+    def timed(self) -> bool:
+        return all(stroke.shape[1] > 2 for stroke in self.strokes)

@@ -1,0 +1,1 @@
+"""The recogniser, its library and its methods."""

@@ -1,0 +1,1 @@
+"""One tablet's events in, results out: delivery, the wait, and one grouping for each mode."""

@@ -1,0 +1,70 @@
+import contextlib
+import json
+
+import msgpack
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ink2mqtt.errors import UserError
+from ink2mqtt.protocol.limits import MAX_PEN_BYTES
+from ink2mqtt.protocol.pen import PenEvent, decode_event
+
+DOWN = {"type": "down", "points": [[1, 2.5, 3]], "seq": 17, "boot": "a", "size": [800, 600], "preview": True}
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        msgpack.packb(DOWN),
+        json.dumps(DOWN).encode(),
+        b"\xef\xbb\xbf\r\n " + json.dumps(DOWN, indent=2).encode() + b"\r\n",
+        json.dumps({**DOWN, "seq": 17.0, "extra": {"is": "ignored"}}).encode(),
+        json.dumps({**DOWN, "points": None, "x": 1, "y": 2.5, "t": 3}).encode(),
+    ],
+)
+def test_every_way_to_write_an_event_gives_the_same(payload):
+    assert decode_event(payload) == PenEvent("down", [[1, 2.5, 3]], 17, "a", (800, 600), True)
+
+
+def test_all_but_the_type_is_optional():
+    assert decode_event(b'{"type": "move"}') == PenEvent("move", [])
+
+
+@pytest.mark.parametrize(
+    ("payload", "cause"),
+    [
+        (b"", "empty"),
+        (b"down", "neither a MessagePack map nor valid JSON"),
+        (b"[1, 2]", "must be a map"),
+        (b"\x81\xa4type", "not valid MessagePack"),
+        (b"\x81\x01\x02", "not valid MessagePack"),
+        (b"\x81\xa1p\xdd\xff\xff\xff\xff", "not valid MessagePack"),
+        (b"\x81\xa1p" + b"\x91" * 100_000, "nested too deeply"),
+        (b'{"p": ' + b"[" * 100_000, "recursion limit"),
+        (b'{"type": "move", "seq": ' + b"9" * 100_000 + b"}", "out of range"),
+        (b" " * (MAX_PEN_BYTES + 1), "larger than 256 KiB"),
+        (b'{"type": "hover"}', "type must be down, move, up, cancel or commit, not 'hover'"),
+        (b'{"type": ["down"]}', "not a list"),
+        (b'{"type": "move", "points": "1,2"}', "points must be a list"),
+        (b'{"type": "move", "x": 1}', "both x and y"),
+        (b'{"type": "move", "seq": -1}', "seq must be"),
+        (b'{"type": "move", "seq": true}', "seq must be"),
+        (b'{"type": "down", "size": [0, 1]}', "size must be"),
+        (b'{"type": "down", "size": [NaN, 1]}', "size must be"),
+        (b'{"type": "down", "boot": []}', "boot must be"),
+        (b'{"type": "down", "preview": "no"}', "preview must be"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_bad_message_says_what_is_wrong(payload, cause):
+    with pytest.raises(UserError, match=cause):
+        decode_event(payload)
+
+
+@given(st.sampled_from([msgpack.packb(DOWN), json.dumps(DOWN).encode()]), st.integers(0, 90), st.binary(max_size=6))
+def test_damaged_bytes_are_decoded_or_refused(payload, place, damage):
+    with contextlib.suppress(UserError):
+        event = decode_event(payload[:place] + damage + payload[place + len(damage) :])
+        assert isinstance(event.points, list)
+        assert event.seq is None or event.seq >= 0
