@@ -1,38 +1,14 @@
-"""Ink in, symbols out. No socket, no clock, no asyncio."""
+"""Ink in, symbols out. No socket, no clock, no asyncio. `public.py` lists the names."""
 
-from inkmatch.errors import InkError
-from inkmatch.ink.drawing import MAX_POINTS, MAX_STROKES, Points, Strokes, as_strokes
-from inkmatch.ink.segments import Segment, SegmentParams
-from inkmatch.matching.options import Direction, Rotation, SymbolOptions
-from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
-from inkmatch.packs.gestures import BUILTIN
-from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
-from inkmatch.streaming.delivery import SequenceCheck
-from inkmatch.streaming.stream import InkStream, StreamParams
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BUILTIN",
-    "MAX_POINTS",
-    "MAX_STROKES",
-    "Candidate",
-    "Direction",
-    "Event",
-    "InkError",
-    "InkStream",
-    "Points",
-    "Preview",
-    "Reason",
-    "Recognizer",
-    "Result",
-    "Rotation",
-    "Segment",
-    "SegmentParams",
-    "SequenceCheck",
-    "StreamParams",
-    "Strokes",
-    "Symbol",
-    "SymbolOptions",
-    "SymbolSet",
-    "as_strokes",
-    "check_example",
-]
+if TYPE_CHECKING:
+    from inkmatch.public import *  # noqa: F403
+else:
+    # On first use, so that a program that only wants `inkmatch.limits` doesn't pay for numpy.
+    def __getattr__(name):
+        return getattr(import_module("inkmatch.public"), name)
+
+    def __dir__():
+        return __getattr__("__all__")

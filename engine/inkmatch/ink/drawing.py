@@ -14,19 +14,14 @@ from numpy.typing import NDArray
 from inkmatch.errors import InkError
 from inkmatch.ink.direction import flow
 from inkmatch.ink.segments import Ends, Segment, SegmentParams, cut
+from inkmatch.limits import MAX_NUMBER, MAX_POINTS, MAX_STROKES
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
 Points: TypeAlias = Sequence[Sequence[float]] | NDArray[Any]
 Strokes: TypeAlias = Sequence[Points] | NDArray[Any]
 Box: TypeAlias = tuple[float, float, float, float]
-Size: TypeAlias = Sequence[float]
 
-# Over a minute of drawing at 250 points a second; a busy symbol has a few hundred points and ten strokes.
-MAX_POINTS = 20_000
-MAX_STROKES = 200
-# Leaves room for times in milliseconds since 1970, and none for overflow in squares.
-MAX_NUMBER = 1e15
 # Far smaller lengths count as none, because dividing by them overflows.
 LEAST_LENGTH = 1e-100
 # A stroke with no segment longer than this share of the drawing is a dot or a touch-up, and gives none.
@@ -62,18 +57,6 @@ def as_strokes(strokes: Strokes) -> list[Floats]:
     if not arrays:
         raise InkError("the drawing has no points")
     return arrays
-
-
-def check_size(size: Size | None) -> None:
-    if size is None:
-        return
-    try:
-        width, height = size
-        if 0 < width <= MAX_NUMBER and 0 < height <= MAX_NUMBER:
-            return
-    except (TypeError, ValueError):
-        pass
-    raise InkError("size must be [width, height], both above 0")
 
 
 class Ink:

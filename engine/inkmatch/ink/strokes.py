@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inkmatch.errors import InkError
-from inkmatch.ink.drawing import MAX_NUMBER, MAX_POINTS, NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
+from inkmatch.ink.drawing import NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
 from inkmatch.ink.segments import Ends, Segmenter, SegmentParams
+from inkmatch.limits import MAX_NUMBER, MAX_POINTS
 
 # The tablet's clock and ours tell the same story if they agree this closely.
 CLOCK_AGREEMENT_MS = 100

@@ -1,6 +1,7 @@
 """Tells a tap from a swipe: the one decision that depends on the tablet's units."""
 
-from inkmatch.ink.drawing import Ink, Size
+from inkmatch.ink.drawing import Ink
+from inkmatch.limits import Size
 
 # Of the surface's shorter side: 10 px on a phone, 3 mm on a small pen tablet.
 LEAST_SHARE = 0.025

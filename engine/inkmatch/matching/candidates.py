@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from inkmatch.ink.direction import REVERSED, SAME_WAY
-from inkmatch.ink.drawing import Ink, Size
+from inkmatch.ink.drawing import Ink
 from inkmatch.ink.taps import too_little
+from inkmatch.limits import Size
 from inkmatch.matching.foresight import Foresight
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Match, Method, highest

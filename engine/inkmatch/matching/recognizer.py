@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, Self
 
 from inkmatch.errors import InkError
-from inkmatch.ink.drawing import Ink, Size, Strokes, as_strokes, check_size
+from inkmatch.ink.drawing import Ink, Strokes, as_strokes
 from inkmatch.ink.segments import SegmentParams
+from inkmatch.limits import Size, check_size
 from inkmatch.matching.candidates import Judge
 from inkmatch.matching.foresight import MOST_FORESEEN
 from inkmatch.matching.library import Entry, Example

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inkmatch.limits import LONGEST_PAUSE_MS
+
 # An unhurried writer's pause between strokes, until examples or the tablet say otherwise.
 USUAL_PAUSE_MS = 450
 # Only a few pauses in a hundred are longer than this many of the usual one, plus a moment's hesitation.
@@ -22,8 +24,6 @@ PATIENCE = 2
 CONCLUSIVE = -3.0
 # Feels instant, and outlasts a pen that bounces or skips.
 SHORTEST_WAIT_MS = 150
-# A longer pause is a break, not drawing.
-LONGEST_WAIT_MS = 2000
 # Quicker than this, the pen only bounced.
 LEAST_PAUSE_MS = 30
 RECENT_PAUSES = 16
@@ -32,7 +32,7 @@ EXAMPLE_WEIGHT = 6
 
 
 def log_pauses(pauses: Iterable[float | None]) -> list[float]:
-    return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= LONGEST_WAIT_MS]
+    return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= LONGEST_PAUSE_MS]
 
 
 class TaughtPace(NamedTuple):
@@ -63,4 +63,4 @@ class Pace:
 def wait(usual_pause: float, more: float) -> float:
     rare = RARE_PAUSE * usual_pause + HESITATION_MS
     fitted = np.interp(more, (FINISHED, UNDECIDED, UNFINISHED), (SHORTEST_WAIT_MS, rare, PATIENCE * rare))
-    return min(round(fitted), LONGEST_WAIT_MS)
+    return min(round(fitted), LONGEST_PAUSE_MS)

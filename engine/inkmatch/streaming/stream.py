@@ -10,14 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inkmatch.errors import InkError
-from inkmatch.ink.drawing import MAX_POINTS, MAX_STROKES, Points, Size, check_size
+from inkmatch.ink.drawing import Points
 from inkmatch.ink.spacing import box_of, clearance
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of
+from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.candidates import rejected
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Event, Preview, Reason, Symbol, Verdict
 from inkmatch.streaming.gestures import Grouping
-from inkmatch.streaming.pace import CONCLUSIVE, LONGEST_WAIT_MS, Pace, wait
+from inkmatch.streaming.pace import CONCLUSIVE, Pace, wait
 
 
 @dataclass(frozen=True)
@@ -227,7 +228,7 @@ class InkStream:
             under_way = (stroke.pause for stroke in grouping.groups[-1].strokes[1:])
             return wait(self._pace.usual(self.recognizer.judge.foresight.pace, under_way), grouping.evidence_of_more())
         if self.params.wait_ms is None or self.whole or self._spoiled:
-            return max(LONGEST_WAIT_MS, self.params.wait_ms or 0)
+            return max(LONGEST_PAUSE_MS, self.params.wait_ms or 0)
         return self.params.wait_ms
 
     def _preview(self, now: float) -> list[Event]:

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from ink2mqtt.core import presence
-from ink2mqtt.mqtt import link
 from ink2mqtt.errors import SetupError
+from ink2mqtt.mqtt import link
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
 from support.brokers import Mosquitto

@@ -1,0 +1,39 @@
+"""The names that `inkmatch` offers."""
+
+from inkmatch.errors import InkError
+from inkmatch.ink.drawing import Points, Strokes, as_strokes
+from inkmatch.ink.segments import Segment, SegmentParams
+from inkmatch.limits import MAX_POINTS, MAX_STROKES
+from inkmatch.matching.options import Direction, Rotation, SymbolOptions
+from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
+from inkmatch.packs.gestures import BUILTIN
+from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
+from inkmatch.streaming.delivery import SequenceCheck
+from inkmatch.streaming.stream import InkStream, StreamParams
+
+__all__ = [
+    "BUILTIN",
+    "MAX_POINTS",
+    "MAX_STROKES",
+    "Candidate",
+    "Direction",
+    "Event",
+    "InkError",
+    "InkStream",
+    "Points",
+    "Preview",
+    "Reason",
+    "Recognizer",
+    "Result",
+    "Rotation",
+    "Segment",
+    "SegmentParams",
+    "SequenceCheck",
+    "StreamParams",
+    "Strokes",
+    "Symbol",
+    "SymbolOptions",
+    "SymbolSet",
+    "as_strokes",
+    "check_example",
+]
