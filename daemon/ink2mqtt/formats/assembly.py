@@ -6,14 +6,14 @@ half a plus would replay as a swipe.
 
 from collections.abc import Sequence
 
-Strokes = list[list[list[float]]]
+from inkmatch.limits import LONGEST_PAUSE_MS
 
-# Longer than 99% of the pauses that people make inside a symbol, and shorter than those of `replay` between two.
-PAUSE_MS = 1800.0
+Strokes = list[list[list[float]]]
+PAUSE_MS = LONGEST_PAUSE_MS
 
 
 class Capture:
-    def __init__(self, pause_ms: float = PAUSE_MS) -> None:
+    def __init__(self, pause_ms: float = LONGEST_PAUSE_MS) -> None:
         self.pause_ms = pause_ms
         self.discarded = 0
         self.pen_is_down = False

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from ink2mqtt.formats import Stroke
+Stroke = list[list[float]]
 
 # What a browser or a compositor delivers at 60 frames a second.
 FRAME_MS = 16
@@ -18,7 +18,7 @@ LIFT_MS = 120
 # Across the drawing's larger side, when it has no times.
 CROSSING_MS = 250
 # Every wait has ended by then, so a longer pause in a file would only keep its user waiting.
-LONGEST_PAUSE_MS = 5000
+LONGEST_GAP_MS = 5000
 # Says that a resting pen is still down, well before the daemon gives it up at three seconds.
 HEARTBEAT_MS = 1000
 
@@ -49,14 +49,14 @@ def _pause(previous: Stroke, stroke: Stroke) -> float:
         return LIFT_MS
     pause = stroke[0][2] - previous[-1][2]
     # Some files start every stroke's clock at zero.
-    return LIFT_MS if pause < -FRAME_MS else min(max(pause, 0), LONGEST_PAUSE_MS)
+    return LIFT_MS if pause < -FRAME_MS else min(max(pause, 0), LONGEST_GAP_MS)
 
 
 def _intervals(stroke: Stroke, extent: float) -> Iterator[float]:
     if len(stroke[0]) == 2:
         return (math.dist(a, b) / extent * CROSSING_MS for a, b in pairwise(stroke))
     latest = accumulate((point[2] for point in stroke), max)
-    return (min(b - a, LONGEST_PAUSE_MS) for a, b in pairwise(latest))
+    return (min(b - a, LONGEST_GAP_MS) for a, b in pairwise(latest))
 
 
 def _steps(stroke: Stroke, times: list[float]) -> Iterator[Step]:

@@ -1,14 +1,33 @@
-"""Message → pen event. This checks the envelope; the engine checks the points as it takes them."""
+"""Pen messages, written and read. Reading checks the envelope; the engine checks the points as it takes them."""
 
 import math
+import secrets
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES, MAX_TOKEN_LENGTH
-from ink2mqtt.protocol.wire import decode
+from ink2mqtt.protocol.wire import Format, decode, encode
+from inkmatch.limits import Size
 
 _TYPES = frozenset({"down", "move", "up", "cancel", "commit", "probe"})
 _MAX_SEQ = 2**64
+
+
+class PenWriter:
+    """Writes one run of messages: numbered from 0, under a `boot` of their own."""
+
+    def __init__(self, output: Format = "msgpack") -> None:
+        self._output, self._boot, self._seq = output, secrets.token_hex(4), 0
+
+    def write(self, kind: str, points: Sequence[Any] = (), size: Size | None = None, preview: bool = False) -> bytes:
+        """`size` and `preview` go with a down only."""
+        optional: dict[str, object] = {"points": points}
+        if kind == "down":
+            optional |= {"boot": self._boot, "size": size, "preview": preview}
+        message = {"type": kind, "seq": self._seq} | {key: value for key, value in optional.items() if value}
+        self._seq += 1
+        return encode(message, self._output)
 
 
 class PenEvent(NamedTuple):

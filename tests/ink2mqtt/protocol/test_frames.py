@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ink2mqtt.formats.assembly import Capture
-from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, LIFT_MS, LONGEST_PAUSE_MS, pace
+from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, LIFT_MS, LONGEST_GAP_MS, pace
 
 points = st.integers(2, 3).flatmap(
     lambda n: st.lists(st.lists(st.integers(0, 20_000), min_size=n, max_size=n), min_size=1, max_size=8)
@@ -24,7 +24,7 @@ def test_points_travel_by_frame_and_the_last_with_the_pen_up():
 def test_pauses_are_the_files_own_unless_endless_or_backward():
     steps = pace([[[0, 0, time]] for time in (0, 300, 10**9, 0)])
     starts = [step.at for step in steps if step.kind == "down"]
-    assert [b - a for a, b in pairwise(starts)] == [300, LONGEST_PAUSE_MS, LIFT_MS]
+    assert [b - a for a, b in pairwise(starts)] == [300, LONGEST_GAP_MS, LIFT_MS]
 
 
 def test_untimed_ink_takes_the_same_time_at_any_size_and_stays_untimed():
@@ -45,5 +45,5 @@ def test_every_point_is_sent_once_in_order_and_a_resting_pen_keeps_speaking(stro
         [point[:2] for point in stroke] for stroke in strokes
     ]
     assert all(
-        0 <= b.at - a.at <= (LONGEST_PAUSE_MS if a.kind == "up" else HEARTBEAT_MS) + 1e-6 for a, b in pairwise(steps)
+        0 <= b.at - a.at <= (LONGEST_GAP_MS if a.kind == "up" else HEARTBEAT_MS) + 1e-6 for a, b in pairwise(steps)
     )

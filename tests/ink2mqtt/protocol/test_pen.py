@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
-from ink2mqtt.protocol.pen import PenEvent, decode_event
+from ink2mqtt.protocol.pen import PenEvent, PenWriter, decode_event
 
 DOWN = {"type": "down", "points": [[1, 2.5, 3]], "seq": 17, "boot": "a", "size": [800, 600], "preview": True}
 
@@ -68,3 +68,12 @@ def test_damaged_bytes_are_decoded_or_refused(payload, place, damage):
         event = decode_event(payload[:place] + damage + payload[place + len(damage) :])
         assert isinstance(event.points, list)
         assert event.seq is None or event.seq >= 0
+
+
+@pytest.mark.parametrize("output", ["json", "msgpack"])
+def test_what_a_writer_writes_is_read_back_numbered(output):
+    pen = PenWriter(output)
+    down, up = (decode_event(pen.write(kind, [[1, 2]], (8, 6), preview=True)) for kind in ("down", "up"))
+    assert down == PenEvent("down", [[1, 2]], 0, down.boot, (8, 6), True)
+    assert up == PenEvent("up", [[1, 2]], 1)
+    assert down.boot not in (None, decode_event(PenWriter(output).write("down")).boot)

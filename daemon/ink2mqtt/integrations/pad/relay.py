@@ -9,21 +9,16 @@ over. So the page sends pulses while its ink is waiting, and ink whose pulses st
 """
 
 import asyncio
-import secrets
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from ink2mqtt.core import Core
 from ink2mqtt.integrations.pad.messages import Pen, Pulse
-from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.system.clock import now_ms
-
-if TYPE_CHECKING:
-    from ink2mqtt.core import Core
+from inkmatch.limits import LONGEST_PAUSE_MS
 
 # Wi-Fi hiccups for some hundreds of milliseconds. After two seconds, whoever drew has stopped waiting for the light.
 STALE_MS = 2000
-# Outlasts the pauses inside a symbol, so that two pages with one tablet's name never mix their strokes.
-TURN_MS = 2000
 # Several of the page's pulses, and less than the daemon waits for ink that could be the start of another symbol.
 NO_PULSE_S = 0.75
 
@@ -31,9 +26,7 @@ _HELD_UP = "The network held it up for too long"
 
 
 class Relay:
-    def __init__(
-        self, core: "Core", tablet: str, turns: dict[str, "Relay"], on_lost: Callable[[int, str], None]
-    ) -> None:
+    def __init__(self, core: Core, tablet: str, turns: dict[str, "Relay"], on_lost: Callable[[int, str], None]) -> None:
         """`turns`, shared by all pages, has the relay that published last for each tablet. `on_lost` hears once of
         each lost burst, with the reason."""
         self._core = core
@@ -44,7 +37,7 @@ class Relay:
         self._lost_burst: int | None = None
         self._published_at = 0.0
         self._pulse_due: asyncio.TimerHandle | None = None
-        self._restart_count()
+        self._pen = PenWriter(self._core.settings.output)
 
     def take(self, message: Pen | Pulse) -> None:
         self._expect_no_pulse()
@@ -61,9 +54,9 @@ class Relay:
         self._expect_no_pulse()
         if self._turns.get(self._tablet) is self:
             del self._turns[self._tablet]
-            self._publish({"type": "cancel"})
+            self._core.send(self._topic, self._pen.write("cancel"))
         # The next burst is whole: a gap in the count would have it rejected.
-        self._restart_count()
+        self._pen = PenWriter(self._core.settings.output)
 
     def _expect_no_pulse(self) -> None:
         if self._pulse_due:
@@ -80,19 +73,10 @@ class Relay:
         if now - message.at > STALE_MS:
             return _HELD_UP
         last = self._turns.get(self._tablet, self)
-        if last is not self and now - last._published_at < TURN_MS:
+        # Two pages with one tablet's name must never mix their strokes.
+        if last is not self and now - last._published_at < LONGEST_PAUSE_MS:
             return "Another page is drawing under this tablet's name"
         self._turns[self._tablet], self._published_at = self, now
         event = message.event
-        fields: dict[str, object] = {"type": event.type, "points": event.points}
-        if event.type == "down":
-            fields |= {"size": event.size, "boot": self._boot, "preview": True}
-        return None if self._publish(fields) else "The MQTT broker is out of reach"
-
-    def _publish(self, fields: dict[str, object]) -> bool:
-        self._seq += 1
-        return self._core.send(self._topic, wire.encode(fields | {"seq": self._seq}, self._core.settings.output))
-
-    def _restart_count(self) -> None:
-        self._boot = secrets.token_hex(8)
-        self._seq = 0
+        payload = self._pen.write(event.type, event.points, event.size, preview=True)
+        return None if self._core.send(self._topic, payload) else "The MQTT broker is out of reach"

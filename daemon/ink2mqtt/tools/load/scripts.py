@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ink2mqtt.formats import Drawing, Stroke
-from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.frames import pace
+from ink2mqtt.protocol.pen import PenWriter
 from inkmatch import BUILTIN, InkStream, Symbol
 
 # A common pen's rate, and an unhurried hand on a phone-sized surface.
@@ -34,7 +34,7 @@ class Script:
 
 def write_script(drawings: Iterator[Drawing], duration_ms: float, gap_ms: float, stream: InkStream) -> Script:
     """Take drawings until the time is up. `stream` is a fresh one that behaves as the daemon's."""
-    script = Script([], [], [])
+    script, pen = Script([], [], []), PenWriter()
 
     def note(events: list[Any], at: float) -> None:
         script.expected.extend(
@@ -51,15 +51,13 @@ def write_script(drawings: Iterator[Drawing], duration_ms: float, gap_ms: float,
     while start < duration_ms:
         drawing = next(drawings)
         for at, kind, points in pace(drawing.strokes, start):
-            message: dict[str, Any] = {"type": kind, "points": points, "seq": len(script.times)}
             run_clock_to(at)
             if kind == "down":
-                message |= {"size": drawing.size} if drawing.size else {}
                 note(stream.down(points, at, drawing.size), at)
             else:
                 note((stream.move if kind == "move" else stream.up)(points, at), at)
             script.times.append(at)
-            script.payloads.append(wire.encode(message, "msgpack"))
+            script.payloads.append(pen.write(kind, points, drawing.size))
         start = script.times[-1] + gap_ms
     run_clock_to(math.inf)
     return script

@@ -247,7 +247,7 @@ async def test_the_page_says_when_it_is_offline_sends_no_old_ink_and_reconnects(
     await page.keyboard.press("Enter")
     await expect(page.locator("#topic")).to_have_text("ink/study/symbol")
     # Strokes that follow lost ones too closely are taken for the rest of the same symbol.
-    await asyncio.sleep(1.7)
+    await asyncio.sleep(2.1)
     await hand.draw(STAR)
     assert (await client.next("ink/study/symbol"))["label"] == "star"
     assert not client.seen("ink/pad/pen")

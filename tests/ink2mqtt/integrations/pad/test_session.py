@@ -112,7 +112,7 @@ async def test_a_page_that_goes_away_in_mid_symbol_cancels_its_ink(open_socket, 
 
 
 async def test_two_pages_under_one_name_do_not_mix_their_strokes(open_socket, client, monkeypatch):
-    monkeypatch.setattr(relay, "TURN_MS", 60_000)
+    monkeypatch.setattr(relay, "LONGEST_PAUSE_MS", 60_000)
     first, second = await open_socket(), await open_socket()
     await first.pen("down", STAR[0][:9])
     await client.next("ink/desk/pen")

@@ -3,8 +3,8 @@
 // Half a drawing must never arrive: the second bar of a plus would be a swipe. So strokes are numbered by burst, a run
 // of strokes with no long pause in it, and once any part of a burst is lost, here or in the daemon, so is the rest.
 
-// Nearly every pause inside a symbol is shorter than this.
-export const PAUSE_MS = 1600;
+// The pause that ends any symbol: inkmatch.limits.LONGEST_PAUSE_MS, to which a test holds it.
+export const PAUSE_MS = 2000;
 // Just under a frame at 60 Hz: faster screens are batched, and the others don't wait.
 const BATCH_MS = 14;
 // A pen that rests says so, well within the three seconds after which the daemon gives its stroke up.
