@@ -9,7 +9,8 @@ from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
 from inkmatch.packs.gestures import BUILTIN
 from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
 from inkmatch.streaming.delivery import SequenceCheck
-from inkmatch.streaming.stream import InkStream, StreamParams
+from inkmatch.streaming.params import StreamParams
+from inkmatch.streaming.stream import InkStream
 
 __all__ = [
     "BUILTIN",

@@ -77,6 +77,8 @@ class OpenStroke:
 
     def __init__(self, segmenting: SegmentParams, now: float) -> None:
         self.points: list[Sequence[float]] = []
+        self.previewed = 0
+        """How many of them the last preview had."""
         self._segmenter = Segmenter(segmenting)
         self._landed = self._last_point = now
 

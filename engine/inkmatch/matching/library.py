@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inkmatch.ink.drawing import Floats, Ink
+from inkmatch.ink.pauses import log_pauses
 from inkmatch.matching.beginnings import beginnings
 from inkmatch.matching.methods.base import Method
 from inkmatch.matching.options import SymbolOptions
-from inkmatch.streaming.pace import log_pauses
 
 # A few examples show how a symbol begins; more would only slow teaching down.
 BEGINNING_EXAMPLES = 3

@@ -11,7 +11,7 @@ from inkmatch.ink.drawing import Ink, Strokes, as_strokes
 from inkmatch.ink.segments import SegmentParams
 from inkmatch.limits import Size, check_size
 from inkmatch.matching.candidates import Judge
-from inkmatch.matching.foresight import MOST_FORESEEN
+from inkmatch.matching.foresight import FORESIGHT
 from inkmatch.matching.library import Entry, Example
 from inkmatch.matching.methods import METHODS
 from inkmatch.matching.options import (
@@ -111,7 +111,7 @@ class Recognizer(SymbolSet):
         handle = next(self._handles)
         entry.examples[handle] = Example(ink, self._method, options.rotation == "any")
         self._owners[handle] = label
-        if len(self._entries) <= MOST_FORESEEN:
+        if len(self._entries) <= FORESIGHT.most_symbols:
             self._entries[label].beginnings()  # now, rather than in some tablet's first pen-up
         return handle
 

@@ -1,144 +1,57 @@
-"""Which pending strokes belong together, by place, time and recognition at once.
+"""The grouping for a panel: each symbol stands by itself, and is reported once no more of it is likely to come."""
 
-Every way of cutting the strokes into runs has a cost (see `costs`), and dynamic programming finds the cheapest after
-each pen-up. A late stroke is also tried behind each earlier group that it would make a symbol of.
-"""
-
-import math
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
-from operator import itemgetter
-
-from inkmatch.ink.spacing import box_of, clearance
+from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke
-from inkmatch.matching.candidates import Judge
-from inkmatch.results import Verdict
-from inkmatch.streaming.costs import DEEPEST_OVERLAP, Run, cut_cost, run_cost
-
-# These bound the work of one pen-up: the most strokes in a run that isn't the first, and how far back a new cut can be.
-LONGEST_RUN = 12
-WINDOW = 20
-# So does following only this many divisions of the strokes before each cut.
-BEAM = 3
-# This many groups may wait behind one that isn't sure to be finished.
-MOST_WAITING = 2
-# Going back to an earlier symbol costs this much, and counts this much less as a reason to wait.
-LATE = 2.0
-# A late stroke lies at most this clear of its symbol, like the dot of an i.
-LATE_REACH = 0.7
-# With less evidence for more ink than this, a symbol is finished once the pen has moved APART from it.
-SETTLED = -2.0
-APART = 0.1
-
-Order = tuple[Stroke, ...]
-Division = tuple[float, list[Run]]
+from inkmatch.results import Result, Symbol
+from inkmatch.streaming.costs import Run
+from inkmatch.streaming.division import Divider
+from inkmatch.streaming.grouping import Context, symbol_of
+from inkmatch.streaming.pace import WAIT, wait
 
 
-class Grouping:
-    """The pending strokes of one tablet, and their best division so far."""
+class Gestures:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._divider: Divider | None = None
 
-    def __init__(self, recognise: Callable[[Sequence[Stroke]], Verdict], judge: Judge, usual_pause: float) -> None:
-        self.groups: list[Run] = []
-        self._recognise = recognise
-        self._judge = judge
-        self._usual_pause = usual_pause
-        self._runs: dict[Order, Run] = {}
-        self._earlier_runs: dict[Order, Run] = {}
-        self._cuts: dict[tuple[Run, Run], float] = {}
+    def add(self, stroke: Stroke) -> list[Symbol]:
+        divider = self._current()
+        divider.add(stroke)
+        return [self._symbol(group) for group in divider.settle()]
 
-    def follow(self, judge: Judge) -> None:
-        """Think again if the library has changed."""
-        if judge is not self._judge:
-            self._judge, self._runs, self._earlier_runs, self._cuts = judge, {}, {}, {}
-            self.groups = self._divide(self._order())[1] if self.groups else []
+    def wait_ms(self) -> float:
+        divider = self._current()
+        under_way = (stroke.pause for stroke in divider.groups[-1].strokes[1:])
+        usual = self._context.pace.usual(self._context.recognizer.judge.foresight.pauses, under_way)
+        return wait(usual, divider.evidence_of_more())
 
-    def add(self, stroke: Stroke) -> None:
-        # Only what this pen-up uses is kept for the next.
-        self._earlier_runs, self._runs = self._runs, {}
-        order = self._order()
-        options = [self._divide((*order, stroke))]
-        for group, end in zip(self.groups[:-1], self._ends(), strict=False):
-            if self._may_complete(group, stroke):
-                cost, groups = self._divide((*order[:end], stroke, *order[end:]))
-                if all(each.strokes[0] is not stroke for each in groups):
-                    options.append((cost + LATE, groups))
-        self.groups = min(options, key=itemgetter(0))[1]
-        self._earlier_runs = {}
-        self._cuts = {pair: cost for pair, cost in self._cuts.items() if pair[0].strokes in self._runs}
+    def conclusive(self) -> bool:
+        return self._current().evidence_of_more() < WAIT.conclusive_evidence
 
-    def settle(self) -> list[Run]:
-        """Take the leading groups that what follows can no longer change."""
-        settled = []
-        while len(self.groups) > 1 and self._first_is_settled():
-            settled.append(self.groups.pop(0))
-        return settled
+    def guess(self, stroke: Stroke) -> Result:
+        if self._divider is not None:
+            last = self._divider.groups[-1]
+            joined = self._context.judge([*last.strokes, stroke]).result
+            if joined.label is not None or clearance(last.box, stroke.bbox) <= 0:
+                return joined
+        return self._context.judge([stroke]).result
 
-    def evidence_of_more(self) -> float:
-        """That a group isn't finished, or that the last stroke rather begins the next symbol."""
-        *earlier, last = self.groups
-        reasons = [self._more(last), *(self._more(group) - LATE for group in earlier)]
-        if len(last.strokes) > 1:
-            before, newest = self._run(last.strokes[:-1]), self._run(last.strokes[-1:])
-            if clearance(before.box, newest.box) > APART and before.accepted:
-                reasons.append(min(self._more(newest), before.verdict.evidence - last.verdict.evidence))
-        return max(reasons)
+    def flush(self) -> list[Symbol]:
+        groups = self._current().groups
+        self.clear()
+        return [self._symbol(group) for group in groups]
 
-    def _may_complete(self, earlier: Run, late: Stroke) -> bool:
-        near = clearance(earlier.box, late.bbox) < LATE_REACH
-        free = clearance(self.groups[-1].box, late.bbox) > DEEPEST_OVERLAP
-        return near and free and self._run((*earlier.strokes, late)).accepted
+    def clear(self) -> None:
+        self._divider = None
 
-    def _more(self, run: Run) -> float:
-        return self._judge.foresight.evidence_of_more(run.verdict)
+    def _current(self) -> Divider:
+        judge = self._context.recognizer.judge
+        if self._divider is None:
+            self._divider = Divider(self._context.judge, judge, self._context.pace.usual(judge.foresight.pauses))
+        self._divider.follow(judge)
+        return self._divider
 
-    def _first_is_settled(self) -> bool:
-        first, second, *rest = self.groups
-        if 1 + len(rest) > MOST_WAITING:
-            return True
-        if not first.accepted or first.line:
-            return False
-        moved_on = clearance(first.box, second.box) > APART or (bool(rest) and second.accepted)
-        return moved_on and self._more(first) < SETTLED
-
-    def _order(self) -> Order:
-        return tuple(stroke for group in self.groups for stroke in group.strokes)
-
-    def _ends(self) -> Iterable[int]:
-        return accumulate(len(group.strokes) for group in self.groups)
-
-    def _run(self, strokes: Order) -> Run:
-        if strokes not in self._runs:
-            self._runs[strokes] = self._earlier_runs.get(strokes) or Run(strokes, self._recognise)
-        return self._runs[strokes]
-
-    def _divide(self, order: Order) -> Division:
-        count, standing = len(order), {0, *self._ends()}
-        cuts = [
-            i
-            for i in range(1, count)
-            if i in standing or (i >= count - WINDOW and clearance(order[i - 1].bbox, order[i].bbox) >= DEEPEST_OVERLAP)
-        ]
-        # For each cut, the cheapest divisions of the strokes before it, each with another last run.
-        best: dict[int, list[Division]] = {}
-        for end in (*cuts, count):
-            run = self._run(order[:end])
-            best[end] = [(self._cost(run), [run])]
-            for start in (cut for cut in cuts if cut < end and (cut >= end - LONGEST_RUN or cut in standing)):
-                run = self._run(order[start:end])
-                ways = ((cost + self._cut(groups[-1], run), groups) for cost, groups in best[start])
-                cost, groups = min(ways, key=itemgetter(0))
-                if cost < math.inf:
-                    best[end].append((cost + self._cost(run), [*groups, run]))
-            best[end] = sorted(best[end], key=itemgetter(0))[:BEAM]
-        return best[count][0]
-
-    def _cost(self, run: Run) -> float:
-        if run.cost is None:
-            places = range(1, len(run.strokes))[-WINDOW:]
-            run.cost = run_cost(run, ((box_of(run.strokes[:i]), box_of(run.strokes[i:])) for i in places))
-        return run.cost
-
-    def _cut(self, before: Run, after: Run) -> float:
-        if (before, after) not in self._cuts:
-            self._cuts[before, after] = cut_cost(before, after, self._usual_pause)
-        return self._cuts[before, after]
+    def _symbol(self, group: Run) -> Symbol:
+        if group.accepted:
+            self._context.pace.observe(stroke.pause for stroke in group.strokes[1:])
+        return symbol_of(group.strokes, group.verdict.result)

@@ -7,60 +7,64 @@ inside a symbol. The writer's usual pause comes from the examples at first, and 
 import math
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
+from inkmatch.ink.pauses import log_pauses
 from inkmatch.limits import LONGEST_PAUSE_MS
-
-# An unhurried writer's pause between strokes, until examples or the tablet say otherwise.
-USUAL_PAUSE_MS = 450
-# Only a few pauses in a hundred are longer than this many of the usual one, plus a moment's hesitation.
-RARE_PAUSE, HESITATION_MS = 1.75, 400
-# Evidence for more ink at which the wait is the shortest, a rare pause, and PATIENCE times that.
-FINISHED, UNDECIDED, UNFINISHED = -4.0, 0.0, 6.0
-PATIENCE = 2
-# Below this evidence for more ink, a symbol stands without waiting to see what follows.
-CONCLUSIVE = -3.0
-# Feels instant, and outlasts a pen that bounces or skips.
-SHORTEST_WAIT_MS = 150
-# Quicker than this, the pen only bounced.
-LEAST_PAUSE_MS = 30
-RECENT_PAUSES = 16
-# The examples count as at most this many of the tablet's own pauses, and the usual pause as one.
-EXAMPLE_WEIGHT = 6
+from inkmatch.matching.foresight import UNDECIDED, TaughtPauses
 
 
-def log_pauses(pauses: Iterable[float | None]) -> list[float]:
-    return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= LONGEST_PAUSE_MS]
+@dataclass(frozen=True)
+class WaitParams:
+    """Evidence is the log-odds that more ink is coming."""
+
+    usual_pause_ms: float = 450
+    """An unhurried writer's pause between strokes, until examples or the tablet say otherwise."""
+    rare_pause_factor: float = 1.75
+    hesitation_ms: float = 400
+    """Only a few pauses in a hundred are longer than that many of the usual one, plus this."""
+    shortest_ms: float = 150
+    """Feels instant, and outlasts a pen that bounces or skips."""
+    finished_evidence: float = -4
+    """At or below this, the wait is the shortest. At UNDECIDED it is a rare pause."""
+    unfinished_evidence: float = 6
+    unfinished_factor: float = 2
+    """At or above that evidence, the wait is this many rare pauses."""
+    conclusive_evidence: float = -3
+    """Below this, a symbol stands without waiting to see what follows."""
+    recent_pauses: int = 16
+    """How many of a tablet's own pauses are remembered: a few symbols' worth, so that a new writer soon takes over."""
+    example_pauses: int = 6
+    """The examples count as at most this many of the tablet's own pauses, and `usual_pause_ms` as one."""
+
+    def __post_init__(self) -> None:
+        assert self.finished_evidence <= self.conclusive_evidence < UNDECIDED < self.unfinished_evidence
 
 
-class TaughtPace(NamedTuple):
-    log_pause: float
-    weight: int
-
-
-def taught_pace(logs: list[float]) -> TaughtPace:
-    return TaughtPace(sum(logs) / max(1, len(logs)), min(len(logs), EXAMPLE_WEIGHT))
+WAIT = WaitParams()
 
 
 class Pace:
     """One tablet's."""
 
     def __init__(self) -> None:
-        self._recent: deque[float] = deque(maxlen=RECENT_PAUSES)
+        self._recent: deque[float] = deque(maxlen=WAIT.recent_pauses)
 
     def observe(self, pauses: Iterable[float | None]) -> None:
         """Learn from the pauses inside a symbol."""
         self._recent += log_pauses(pauses)
 
-    def usual(self, taught: TaughtPace, pending: Iterable[float | None] = ()) -> float:
+    def usual(self, taught: TaughtPauses, pending: Iterable[float | None] = ()) -> float:
         """The geometric mean of all that is known, with the pauses of the symbol under way."""
-        logs = [math.log(USUAL_PAUSE_MS), *self._recent, *log_pauses(pending)]
-        return math.exp((sum(logs) + taught.weight * taught.log_pause) / (len(logs) + taught.weight))
+        logs = [math.log(WAIT.usual_pause_ms), *self._recent, *log_pauses(pending)]
+        weight = min(taught.number, WAIT.example_pauses)
+        return math.exp((sum(logs) + weight * taught.mean_log) / (len(logs) + weight))
 
 
 def wait(usual_pause: float, more: float) -> float:
-    rare = RARE_PAUSE * usual_pause + HESITATION_MS
-    fitted = np.interp(more, (FINISHED, UNDECIDED, UNFINISHED), (SHORTEST_WAIT_MS, rare, PATIENCE * rare))
+    rare = WAIT.rare_pause_factor * usual_pause + WAIT.hesitation_ms
+    evidence = WAIT.finished_evidence, UNDECIDED, WAIT.unfinished_evidence
+    fitted = np.interp(more, evidence, (WAIT.shortest_ms, rare, WAIT.unfinished_factor * rare))
     return min(round(fitted), LONGEST_PAUSE_MS)

@@ -1,44 +1,25 @@
 """One tablet's pen events in, symbols out: a state machine with no clock of its own.
 
-The caller says what time it is, and calls `tick` at `deadline`. Finished strokes are pending until their group is
-settled, either by what is drawn next or by the wait after the last pen-up running out. Once ink is known to be
-missing, the stream is spoiled: it rejects what is pending and what follows, until the tablet has gone idle.
+The caller says what time it is, and calls `tick` at `deadline`. The state is where the pen is (see `pen`), and whether
+the ink is sound. Finished strokes are pending until the grouping reports them, either for what is drawn next or
+because the wait after the last pen-up ran out. Once ink is known to be missing, it is spoiled: the stream rejects what
+is pending and what follows, until the tablet has gone idle.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from inkmatch.errors import InkError
 from inkmatch.ink.drawing import Points
-from inkmatch.ink.spacing import box_of, clearance
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of
 from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.candidates import rejected
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Event, Preview, Reason, Symbol, Verdict
-from inkmatch.streaming.gestures import Grouping
-from inkmatch.streaming.pace import CONCLUSIVE, Pace, wait
-
-
-@dataclass(frozen=True)
-class StreamParams:
-    wait_ms: float | None = None
-    """A plain fixed wait: everything drawn until then is one symbol. None fits the wait to the ink."""
-    size: Size | None = None
-    """The surface's [width, height]. It overrides what the tablet says."""
-    silence_ms: float = 3000
-    """A pen that is down and silent for this long has lost its connection."""
-    preview_ms: float | None = None
-    """The least time between two previews while the pen is down. None makes none."""
-
-    def __post_init__(self) -> None:
-        check_size(self.size)
-        for name in ("wait_ms", "silence_ms", "preview_ms"):
-            value = getattr(self, name)
-            if value is not None and not 0 <= value < math.inf:
-                raise InkError(f"{name} must be 0 or more, not {value}")
-
+from inkmatch.results import Event, Preview, Reason, Symbol
+from inkmatch.streaming.gestures import Gestures
+from inkmatch.streaming.grouping import Context, Grouping, symbol_of
+from inkmatch.streaming.params import StreamParams
+from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
+from inkmatch.streaming.whole import Whole
 
 _DEFAULT_PARAMS = StreamParams()
 
@@ -47,24 +28,36 @@ class InkStream:
     """One for each tablet. `recognizer`, `params` and `whole` may be set at any time."""
 
     def __init__(self, recognizer: SymbolSet, params: StreamParams = _DEFAULT_PARAMS) -> None:
-        self.recognizer = recognizer
-        self.params = params
         self.whole = False
         """For capturing a new symbol: wait long, and never divide the ink."""
         self.deadline: float | None = None
         """When `tick` is next due."""
         self.pending_points = 0
-        self._size: Size | None = None
+        self._context = Context(recognizer, params)
+        self._pen = Pen.UP
+        self._spoiled: Reason | None = None
         self._open: OpenStroke | None = None
         self._previous: Lift | None = None
         self._pending: list[Stroke] = []
-        self._grouping: Grouping | None = None
-        self._pace = Pace()
+        self._grouping: Grouping = Gestures(self._context)
         self._wait = 0.0
-        self._spoiled: Reason | None = None
-        self._cut_off = False  # a stroke was given up, and its rest may still come
         self._next_preview = -math.inf
-        self._unpreviewed = False
+
+    @property
+    def recognizer(self) -> SymbolSet:
+        return self._context.recognizer
+
+    @recognizer.setter
+    def recognizer(self, recognizer: SymbolSet) -> None:
+        self._context.recognizer = recognizer
+
+    @property
+    def params(self) -> StreamParams:
+        return self._context.params
+
+    @params.setter
+    def params(self, params: StreamParams) -> None:
+        self._context.params = params
 
     @property
     def idle(self) -> bool:
@@ -73,14 +66,15 @@ class InkStream:
     @property
     def conclusive(self) -> bool:
         """Whether the pen is up after a symbol that is very unlikely to be the beginning of another."""
-        return self._open is None and bool(self._pending) and self._evidence_of_more() < CONCLUSIVE
+        return self._pen is Pen.UP and bool(self._pending) and not self._spoiled and self._grouped().conclusive()
 
     def down(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
         rows = checked(points)
         check_size(size)
         events = self.tick(now) + self._lift(now)  # a second down ends the stroke that was open
-        self._size = self._size if size is None else size
-        self._cut_off = False
+        if size is not None:
+            self._context.reported_size = size
+        self._note(Cause.RESTART)
         return events + self._draw(rows, now)
 
     def move(self, points: Points, now: float) -> list[Event]:
@@ -89,12 +83,9 @@ class InkStream:
 
     def up(self, points: Points, now: float) -> list[Event]:
         rows = checked(points)
-        if not rows and self._open is None and not self._cut_off:
+        if not rows and self._pen is Pen.UP:
             return self.tick(now)
-        events = self.tick(now) + self._draw(rows, now)
-        if self._unpreviewed:
-            events += self._preview(now)
-        events += self._lift(now)
+        events = self.tick(now) + self._draw(rows, now) + self._preview(now) + self._lift(now)
         self._wait = self._fitting_wait()
         self.deadline = now + self._wait if self._pending or self._spoiled else None
         return events
@@ -103,7 +94,8 @@ class InkStream:
         """Discard the pending ink. Its strokes keep their indices."""
         events = self.tick(now)
         self._take_open_stroke(now)
-        self._pending, self._grouping = [], None
+        self._pending = []
+        self._grouping.clear()
         return events + self.commit(now)
 
     def commit(self, now: float) -> list[Event]:
@@ -127,17 +119,23 @@ class InkStream:
         if self.deadline is None or now < self.deadline:
             return []
         self.deadline = None
-        if self._open is not None:
-            self._spoiled, self._cut_off = self._spoiled or "incomplete", True
+        if self._pen is Pen.DOWN:
+            self._spoiled = self._spoiled or "incomplete"
+        self._note(Cause.SILENCE)
         return self.commit(now)
+
+    def _note(self, cause: Cause) -> None:
+        self._pen = TRANSITIONS[self._pen].get(cause, self._pen)
 
     def _draw(self, rows: Sequence[Sequence[float]], now: float) -> list[Event]:
         events: list[Event] = []
-        self.deadline = now + self.params.silence_ms
+        params = self._context.params
+        self.deadline = now + params.silence_ms
         if self._open is None:
             self._open = OpenStroke(self.recognizer.segmenting, now)
-            if self._cut_off:
-                self._spoiled, self._cut_off = "incomplete", False
+            if self._pen is Pen.LOST:
+                self._spoiled = "incomplete"
+            self._note(Cause.TOUCH)
         if rows:
             if not self._open.points and self._pending and not self._spoiled:
                 # After a stall, ink arrives in a burst: the wait may have run out by the tablet's clock.
@@ -150,8 +148,7 @@ class InkStream:
                 rows = rows[: MAX_POINTS - self.pending_points]
             self.pending_points += len(rows)
             self._open.extend(rows, now)
-            self._unpreviewed = self.params.preview_ms is not None
-        if self._unpreviewed and now >= self._next_preview:
+        if params.preview_ms is not None and now >= self._next_preview:
             events += self._preview(now)
         return events
 
@@ -163,7 +160,8 @@ class InkStream:
         return events
 
     def _take_open_stroke(self, now: float) -> Stroke | None:
-        drawn, self._open, self._unpreviewed = self._open, None, False
+        drawn, self._open = self._open, None
+        self._note(Cause.LIFT)
         if drawn is None or not drawn.points:
             return None
         stroke = drawn.as_stroke(self._previous)
@@ -174,71 +172,50 @@ class InkStream:
         stroke = self._take_open_stroke(now)
         if stroke is None:
             return []
-        if not self._pending and not self._takes_whole:
-            judge = self.recognizer.judge
-            self._grouping = Grouping(self._judge, judge, self._pace.usual(judge.foresight.pace))
+        settled = [] if self._spoiled else self._grouped().add(stroke)
         self._pending.append(stroke)
         self._wait = math.inf  # until an up says how long
-        if (grouping := self._grouped()) is None:
-            return []
-        grouping.add(stroke)
-        return [self._symbol(group.strokes, group.verdict) for group in grouping.settle()]
+        return self._reported(settled)
 
-    @property
-    def _takes_whole(self) -> bool:
-        return self._spoiled is not None or self.whole or self.params.wait_ms is not None
-
-    def _grouped(self) -> Grouping | None:
-        """None where the pending ink is to be taken whole."""
-        if self._takes_whole:
-            self._grouping = None
-        elif self._grouping is not None:
-            self._grouping.follow(self.recognizer.judge)
+    def _grouped(self) -> Grouping:
+        """The grouping that the settings ask for. Ink that has been taken whole stays so."""
+        kind = Whole if self.whole or self.params.wait_ms is not None else Gestures
+        if not isinstance(self._grouping, kind) and (kind is Whole or not self._pending):
+            self._grouping = kind(self._context)
+            for stroke in self._pending:
+                self._grouping.add(stroke)
         return self._grouping
 
     def _flush(self) -> list[Event]:
-        if (grouping := self._grouped()) is not None:
-            events = [self._symbol(group.strokes, group.verdict) for group in grouping.groups]
-        else:
-            events = [self._symbol(self._pending, self._judge(self._pending))] if self._pending else []
-        self._grouping, self._spoiled = None, None
-        return events
+        reason, self._spoiled = self._spoiled, None
+        if not self._pending:
+            return []
+        if reason is None:
+            return self._reported(self._grouped().flush())
+        self._grouping.clear()
+        result = rejected(ink_of(self._pending, self.recognizer.segmenting), reason).result
+        return self._reported([symbol_of(self._pending, result)])
 
-    def _symbol(self, strokes: Sequence[Stroke], verdict: Verdict) -> Event:
-        """Take these strokes out of the pending ink."""
-        self._pending = [stroke for stroke in self._pending if stroke not in strokes]
-        self.pending_points -= sum(len(stroke.points) for stroke in strokes)
-        if verdict.result.label is not None:
-            self._pace.observe(stroke.pause for stroke in strokes[1:])
-        return Symbol(**vars(verdict.result), strokes=tuple(sorted(stroke.index for stroke in strokes)))
-
-    def _judge(self, strokes: Sequence[Stroke]) -> Verdict:
-        ink = ink_of(strokes, self.recognizer.segmenting)
-        if self._spoiled:
-            return rejected(ink, self._spoiled)
-        return self.recognizer.judge.judge(ink, self._size if self.params.size is None else self.params.size)
-
-    def _evidence_of_more(self) -> float:
-        if (grouping := self._grouped()) is not None:
-            return grouping.evidence_of_more()
-        return self.recognizer.judge.foresight.evidence_of_more(self._judge(self._pending))
+    def _reported(self, symbols: list[Symbol]) -> list[Event]:
+        """Take their strokes out of the pending ink."""
+        if done := {index for symbol in symbols for index in symbol.strokes}:
+            self.pending_points -= sum(len(stroke.points) for stroke in self._pending if stroke.index in done)
+            self._pending = [stroke for stroke in self._pending if stroke.index not in done]
+        return [*symbols]
 
     def _fitting_wait(self) -> float:
-        if (grouping := self._grouped()) is not None:
-            under_way = (stroke.pause for stroke in grouping.groups[-1].strokes[1:])
-            return wait(self._pace.usual(self.recognizer.judge.foresight.pace, under_way), grouping.evidence_of_more())
-        if self.params.wait_ms is None or self.whole or self._spoiled:
+        if self._spoiled or self.whole or not self._pending:
             return max(LONGEST_PAUSE_MS, self.params.wait_ms or 0)
-        return self.params.wait_ms
+        return self._grouped().wait_ms()
 
     def _preview(self, now: float) -> list[Event]:
-        assert self._open is not None
-        self._next_preview, self._unpreviewed = now + (self.params.preview_ms or 0), False
-        stroke = self._open.as_stroke(self._previous)
-        joined = self._pending if self._grouping is None else self._grouping.groups[-1].strokes
-        result = self._judge([*joined, stroke]).result
-        if result.label is None and self._grouping is not None and clearance(box_of(joined), stroke.bbox) > 0:
-            result = self._judge([stroke]).result
-        return [
-            Preview(ink_of([*self._pending, stroke], self.recognizer.segmenting).segments, result.label, result.score)
-        ]
+        drawn = self._open
+        if self.params.preview_ms is None or drawn is None or drawn.previewed == len(drawn.points):
+            return []
+        self._next_preview, drawn.previewed = now + self.params.preview_ms, len(drawn.points)
+        stroke = drawn.as_stroke(self._previous)
+        segments = ink_of([*self._pending, stroke], self.recognizer.segmenting).segments
+        if self._spoiled:
+            return [Preview(segments, None, 0.0)]
+        guess = self._grouped().guess(stroke)
+        return [Preview(segments, guess.label, guess.score)]

@@ -7,6 +7,7 @@ turns has these rows at each of 24 angles.
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,20 +19,29 @@ from inkmatch.matching.methods.network import network
 
 # The blurred picture's length beside the network's vector. It holds apart what the network is too lenient with.
 PICTURE_WEIGHT = 0.37
-# Evidence for each unit of cosine, as in training.
-SHARPNESS = 24
-# The cosine at which the mean of three examples accepts.
-ACCEPTED = 0.724
-# One example is a noisier target than a mean, for impostors as for the symbol. This is its allowance; n get 1/n of it.
-FEW_EXAMPLES = 0.03
-# A symbol may have examples of several forms, so each also counts alone. Each is one more chance of a fluke, and this
-# is the price of e times as many.
-EXTRA_CHANCES = 0.065
-# The price of a chance at every angle.
-TURNING = 0.015
-# Busy ink is more often a sketch that happens to resemble a symbol. This is the price of e times a circle's ink.
-BUSY = 0.05
-CIRCLE_INK = 60
+
+
+@dataclass(frozen=True)
+class BarParams:
+    """The bar is the cosine at which a row accepts. All but the first and the last of these are cosines."""
+
+    evidence_per_cosine: float = 24
+    """As in training."""
+    accepted: float = 0.724
+    """The bar for the mean of three examples."""
+    few_examples: float = 0.03
+    """The mean of n examples has its bar lowered by this over n: few are a noisy target, also for the right ink."""
+    many_examples: float = 0.065
+    """Each example also counts alone, with its bar raised by this times ln(examples): more rows give more flukes."""
+    turning: float = 0.015
+    """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
+    busy: float = 0.05
+    """Raises the bar by this times ln(ink over a circle's): busy ink is often a sketch that resembles a symbol."""
+    circle_ink: float = 60
+    """The sum of a circle's picture."""
+
+
+BAR = BarParams()
 
 
 class Description(NamedTuple):
@@ -82,17 +92,17 @@ class Learned:
         turning = len(first) > 1
         # Examples of a symbol that turns may themselves be drawn at any angle, so they are turned to fit the first.
         rows = [np.roll(s, -(s @ first[0]).argmax(), 0) if turning else s for s, _ in examples]
-        bars = [EXTRA_CHANCES * math.log(count) - FEW_EXAMPLES * (1 - 1 / 3)] * count
+        bars = [BAR.many_examples * math.log(count) - BAR.few_examples * (1 - 1 / 3)] * count
         if count > 1:
             rows.append(_unit(np.sum(rows, 0)))
-            bars.append(-FEW_EXAMPLES * (1 / count - 1 / 3))
-        bar = np.array(bars, np.float32).repeat(len(first)) + (ACCEPTED + TURNING * turning)
+            bars.append(-BAR.few_examples * (1 / count - 1 / 3))
+        bar = np.array(bars, np.float32).repeat(len(first)) + (BAR.accepted + BAR.turning * turning)
         return Rows(np.concatenate(rows), bar, turning)
 
     def match(self, query: Description) -> Match:
         margins = self._shapes @ query.shapes[0] - self._bars
-        busy = BUSY * math.log(max(1, query.ink / CIRCLE_INK))
-        evidence = (np.maximum.reduceat(margins, self._firsts) - busy) * SHARPNESS
+        busy = BAR.busy * math.log(max(1, query.ink / BAR.circle_ink))
+        evidence = (np.maximum.reduceat(margins, self._firsts) - busy) * BAR.evidence_per_cosine
         return Match(evidence, self._angles(margins) if self._turning else None)
 
     def _angles(self, margins: Floats) -> Floats:

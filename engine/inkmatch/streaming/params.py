@@ -1,0 +1,26 @@
+"""What a user can say about one stream."""
+
+import math
+from dataclasses import dataclass
+
+from inkmatch.errors import InkError
+from inkmatch.limits import Size, check_size
+
+
+@dataclass(frozen=True)
+class StreamParams:
+    wait_ms: float | None = None
+    """A plain fixed wait: everything drawn until then is one symbol. None fits the wait to the ink."""
+    size: Size | None = None
+    """The surface's [width, height]. It overrides what the tablet says."""
+    silence_ms: float = 3000
+    """A pen that is down and silent for this long has lost its connection."""
+    preview_ms: float | None = None
+    """The least time between two previews while the pen is down. None makes none."""
+
+    def __post_init__(self) -> None:
+        check_size(self.size)
+        for name in ("wait_ms", "silence_ms", "preview_ms"):
+            value = getattr(self, name)
+            if value is not None and not 0 <= value < math.inf:
+                raise InkError(f"{name} must be 0 or more, not {value}")

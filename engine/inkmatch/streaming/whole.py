@@ -1,0 +1,35 @@
+"""The plainest grouping: everything drawn until the wait runs out is one symbol."""
+
+from inkmatch.ink.strokes import Stroke
+from inkmatch.limits import LONGEST_PAUSE_MS
+from inkmatch.results import Result, Symbol
+from inkmatch.streaming.grouping import Context, symbol_of
+from inkmatch.streaming.pace import WAIT
+
+
+class Whole:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._strokes: list[Stroke] = []
+
+    def add(self, stroke: Stroke) -> list[Symbol]:
+        self._strokes.append(stroke)
+        return []
+
+    def wait_ms(self) -> float:
+        fixed = self._context.params.wait_ms
+        return LONGEST_PAUSE_MS if fixed is None else fixed
+
+    def conclusive(self) -> bool:
+        verdict = self._context.judge(self._strokes)
+        return self._context.recognizer.judge.foresight.evidence_of_more(verdict) < WAIT.conclusive_evidence
+
+    def guess(self, stroke: Stroke) -> Result:
+        return self._context.judge([*self._strokes, stroke]).result
+
+    def flush(self) -> list[Symbol]:
+        strokes, self._strokes = self._strokes, []
+        return [symbol_of(strokes, self._context.judge(strokes).result)] if strokes else []
+
+    def clear(self) -> None:
+        self._strokes = []
