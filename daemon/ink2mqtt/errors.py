@@ -1,5 +1,13 @@
 """Failures that are explained to the user in words, and the means to quote their text safely."""
 
+from typing import Literal
+
+# For programs, which must not parse the words. docs/protocol.md says what each means in a response.
+Code = Literal[
+    "invalid", "bad_example", "unknown_request", "not_found", "exists", "conflict", "limit", "busy", "timeout",
+    "cancelled", "unavailable", "failed", "forbidden", "unreachable",
+]  # fmt: skip
+
 # Enough to recognise a value in a message, too little to copy a drawing into a log.
 QUOTE_LENGTH = 60
 
@@ -8,6 +16,10 @@ class UserError(Exception):
     """A failure whose message names its cause. The command line prints it without a traceback."""
 
     exit_code = 1
+
+    def __init__(self, message: str, code: Code = "invalid") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class SetupError(UserError):

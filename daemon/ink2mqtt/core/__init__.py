@@ -1,7 +1,8 @@
 """The running daemon. Pen messages go one way through it:
 
-    link → router → tablets (throttle, events, the engine) → announcer → outbox → link
+    link → router → tablets (throttle, the engine) → events → publishing → outbox → link
 
+`counters`, `teaching` and any integration listen to the same events.
 `presence` says when it is online, `requests` answers on the bridge's topics, and `Core` joins them all.
 """
 

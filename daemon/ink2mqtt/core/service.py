@@ -9,6 +9,7 @@ from typing import Any
 from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.presence import Presence
+from ink2mqtt.core.publishing import publish_events
 from ink2mqtt.core.requests import Requests
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
@@ -42,9 +43,12 @@ class Core:
         self._link = Link(settings.broker, self._router, self.counters)
         self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
         self._outbox = Outbox(settings.limits.fresh_s, self.counters)
-        announcer = Announcer(settings, self._link, self._outbox, self.counters)
-        self.tablets = Tablets(library, self._link, presence, announcer, self.counters)
+        self.events = Announcer()
+        self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
         self.teaching = Teaching(self.tablets)
+        publish_events(self.events, self.topics, settings.output, self._link, self._outbox)
+        self.events.on_result.connect(self.counters.count_result)
+        self.events.on_result.connect(self.teaching.hear_result)
         self._operations = Operations(library, self.teaching.find_ink)
         self.add_request("cancel_teach", self.teaching.cancel, schemas.OfTablet)
         self.add_request("forget", self._forget, schemas.OfTablet)

@@ -4,18 +4,24 @@ The ink may be with a worker. The signals ask for it there, and `deliver` brings
 """
 
 import asyncio
-from functools import partial
+from collections import OrderedDict
 from typing import Any
 
+from ink2mqtt.core.events import ResultEvent
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library import schemas
-from ink2mqtt.library.catalog import unpack_ink
+from ink2mqtt.library.catalog import pack_ink
+from ink2mqtt.protocol.topics import TRIAL_PREFIX
 from ink2mqtt.system.signals import Signal
-from inkmatch import Strokes
 
 # A worker that has the result answers within a round trip.
 RECALL_TIMEOUT_S = 2
+# A mistake is corrected within minutes; this is hours of a household's drawings.
+RECENT_RESULTS = 500
+RECENT_BYTES = 4 * 1024 * 1024
+# Larger drawings take milliseconds to copy, and are no one's symbols.
+RECENT_POINTS = 5000
 
 
 class Teaching:
@@ -23,17 +29,41 @@ class Teaching:
         self.on_capture: Signal[[str, float]] = Signal()
         self.on_release: Signal[[str]] = Signal()
         self.on_recall: Signal[[str]] = Signal()
+        self.on_drawn: Signal[[str, bytes]] = Signal()
         self.has_workers = False
+        self.recent: OrderedDict[str, bytes] = OrderedDict()
+        """The latest results' ink, by their ids."""
+        self._recent_bytes = 0
         self._tablets = tablets
-        self._wanted: dict[tuple[str, str], asyncio.Future[bytes | str]] = {}
+        self._wanted: dict[tuple[str, str], asyncio.Future[bytes | UserError]] = {}
         """What is waited for, by kind and name. It ends with the ink, or with the reason why none will come."""
 
-    async def find_ink(self, request: schemas.Teach) -> Strokes:
-        if request.tablet:
-            return unpack_ink(await self._next_drawing(request.tablet, request.timeout_s))
-        return unpack_ink(await self._recall(request.result or ""))
+    def hear_result(self, result: ResultEvent) -> None:
+        worth_keeping = result.points <= RECENT_POINTS and not result.tablet.startswith(TRIAL_PREFIX)
+        if not result.teachable or not (result.for_teaching or worth_keeping):
+            return
+        self.recent[result.id] = ink = pack_ink(result.symbol.ink)
+        self._recent_bytes += len(ink)
+        while len(self.recent) > RECENT_RESULTS or self._recent_bytes > RECENT_BYTES:
+            self._recent_bytes -= len(self.recent.popitem(last=False)[1])
+        if result.for_teaching:
+            self._tablets.release(result.tablet)
+            self.deliver("tablet", result.tablet, ink)
+            self.on_drawn(result.tablet, ink)
 
-    def deliver(self, kind: str, name: str, outcome: bytes | str) -> bool:
+    async def find_ink(self, request: schemas.Teach) -> bytes:
+        if request.tablet:
+            return await self._next_drawing(request.tablet, request.timeout_s)
+        result = request.result or ""
+        if ink := self.recent.get(result):
+            return ink
+        missing = UserError(f"there is no recent result {quote(result)} with a whole drawing", "not_found")
+        if not self.has_workers or ("result", result) in self._wanted:
+            raise missing
+        self.on_recall(result)
+        return await self._wait("result", result, RECALL_TIMEOUT_S, missing)
+
+    def deliver(self, kind: str, name: str, outcome: bytes | UserError) -> bool:
         wanted = self._wanted.get((kind, name))
         if wanted is None or wanted.done():
             return False
@@ -41,45 +71,36 @@ class Teaching:
         return True
 
     async def cancel(self, request: schemas.OfTablet) -> dict[str, Any]:
-        cancelled = self.deliver("tablet", request.tablet, "the teaching was cancelled")
+        cancelled = self.deliver("tablet", request.tablet, UserError("the teaching was cancelled", "cancelled"))
         return {"tablet": request.tablet, "cancelled": cancelled}
 
     def stop(self) -> None:
         for kind, name in self._wanted:
-            self.deliver(kind, name, "the daemon is stopping")
+            self.deliver(kind, name, UserError("the daemon is stopping", "unavailable"))
 
     async def _next_drawing(self, tablet: str, seconds: float) -> bytes:
         # The newer request wins: whoever made the older one may well have gone.
         while ("tablet", tablet) in self._wanted:
-            self.deliver("tablet", tablet, f"a newer request is waiting for a drawing on {quote(tablet)}")
+            replaced = UserError(f"a newer request is waiting for a drawing on {quote(tablet)}", "cancelled")
+            self.deliver("tablet", tablet, replaced)
             await asyncio.sleep(0)
-        self._tablets.capture(tablet, lambda ink: self.deliver("tablet", tablet, ink))
+        self._tablets.capture(tablet, bool)
         self.on_capture(tablet, seconds)
         try:
-            return await self._wait("tablet", tablet, seconds, f"nothing was drawn on {quote(tablet)} in {seconds:g} s")
+            too_late = UserError(f"nothing was drawn on {quote(tablet)} in {seconds:g} s", "timeout")
+            return await self._wait("tablet", tablet, seconds, too_late)
         finally:
             self._tablets.release(tablet)
             self.on_release(tablet)
 
-    async def _recall(self, result: str) -> bytes:
-        if ink := self._tablets.announcer.recall(result):
-            return ink
-        missing = f"there is no recent result {quote(result)} with a whole drawing"
-        if not self.has_workers or ("result", result) in self._wanted:
-            raise UserError(missing)
-        self.on_recall(result)
-        return await self._wait("result", result, RECALL_TIMEOUT_S, missing)
-
-    async def _wait(self, kind: str, name: str, seconds: float, too_late: str) -> bytes:
-        loop = asyncio.get_running_loop()
-        wanted: asyncio.Future[bytes | str] = loop.create_future()
-        self._wanted[kind, name] = wanted
-        timer = loop.call_later(seconds, partial(self.deliver, kind, name, too_late))
+    async def _wait(self, kind: str, name: str, seconds: float, too_late: UserError) -> bytes:
+        wanted = self._wanted[kind, name] = asyncio.get_running_loop().create_future()
+        timer = asyncio.get_running_loop().call_later(seconds, self.deliver, kind, name, too_late)
         try:
-            outcome = await wanted
+            outcome: bytes | UserError = await wanted
         finally:
             timer.cancel()
             del self._wanted[kind, name]
-        if isinstance(outcome, str):
-            raise UserError(outcome)
+        if isinstance(outcome, UserError):
+            raise outcome
         return outcome

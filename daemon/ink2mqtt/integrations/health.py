@@ -10,23 +10,13 @@ from typing import Any
 import psutil
 
 from ink2mqtt.core import Core
-from ink2mqtt.core.counters import MEANINGS
 from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.status import Gauges, Health, figures
 from ink2mqtt.system import clock
 
-GAUGE_MEANINGS = {
-    "tablets": "Tablets that the daemon remembers",
-    "tablets_drawing": "Tablets with ink pending",
-    "examples": "Taught examples in the library",
-}
 
-
-def gauges(core: Core) -> dict[str, int]:
-    return {
-        "tablets": len(core.tablets.known),
-        "tablets_drawing": core.tablets.drawing,
-        "examples": len(core.library.catalog.examples),
-    }
+def gauges(core: Core) -> Gauges:
+    return Gauges(len(core.tablets.known), core.tablets.drawing, len(core.library.catalog.examples))
 
 
 @contextlib.asynccontextmanager
@@ -35,16 +25,16 @@ async def serve(core: Core) -> AsyncIterator[None]:
     started, process, release = clock.seconds(), psutil.Process(), version("ink2mqtt")
 
     def report() -> dict[str, Any]:
-        return {
-            "version": release,
-            "time": round(time.time(), 3),
-            "uptime_s": round(clock.seconds() - started),
-            "cpu_s": round(time.process_time(), 3),
-            "resident_mb": round(process.memory_info().rss / 1e6, 1),
-            **gauges(core),
-            **{name: getattr(core.counters, name) for name in MEANINGS},
-            "rejected": dict(core.counters.rejected),
-        }
+        health = Health(
+            version=release,
+            time=round(time.time(), 3),
+            uptime_s=round(clock.seconds() - started),
+            cpu_s=round(time.process_time(), 3),
+            resident_mb=round(process.memory_info().rss / 1e6, 1),
+            rejected=dict(core.counters.rejected),
+            **{name: value for name, _, value in figures(gauges(core)) + figures(core.counters)},
+        )
+        return vars(health)
 
     def publish() -> None:
         if core.online:

@@ -10,9 +10,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from ink2mqtt.core import Core
-from ink2mqtt.core.counters import LATENESS_BUCKETS_MS, MEANINGS
+from ink2mqtt.core.counters import LATENESS_BUCKETS_MS
 from ink2mqtt.errors import UserError
-from ink2mqtt.integrations.health import GAUGE_MEANINGS, gauges
+from ink2mqtt.integrations.health import gauges
+from ink2mqtt.protocol.status import figures
 
 
 class _CoreCollector(Collector):
@@ -22,10 +23,10 @@ class _CoreCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         counters = self._core.counters
         yield GaugeMetricFamily("ink2mqtt_online", "Whether the daemon is subscribed and ready", self._core.online)
-        for name, value in gauges(self._core).items():
-            yield GaugeMetricFamily(f"ink2mqtt_{name}", GAUGE_MEANINGS[name], value)
-        for name, meaning in MEANINGS.items():
-            yield CounterMetricFamily(f"ink2mqtt_{name}", meaning, getattr(counters, name))
+        for name, meaning, value in figures(gauges(self._core)):
+            yield GaugeMetricFamily(f"ink2mqtt_{name}", meaning, value)
+        for name, meaning, value in figures(counters):
+            yield CounterMetricFamily(f"ink2mqtt_{name}", meaning, value)
         rejected = CounterMetricFamily("ink2mqtt_rejected", "Drawings rejected", labels=["reason"])
         # A copy: this runs in the server's thread.
         for reason, count in dict(counters.rejected).items():

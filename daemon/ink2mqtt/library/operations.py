@@ -9,8 +9,7 @@ from ink2mqtt.library import schemas, transfer
 from ink2mqtt.library.catalog import Change, Example, digest_of, pack_example, pack_ink, unpack_ink
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import Pacer
-from ink2mqtt.protocol.pen import check_size
-from ink2mqtt.protocol.results import describe
+from ink2mqtt.protocol.results import as_recognition
 from ink2mqtt.settings.model import TabletSettings
 from inkmatch import BUILTIN, InkError, Strokes
 
@@ -22,14 +21,12 @@ CONFUSION_EXAMPLES = 20
 MAX_CONFUSIONS = 5
 
 
-async def _no_live_ink(request: schemas.Teach) -> Strokes:
+async def _no_live_ink(request: schemas.Teach) -> bytes:
     raise UserError("teaching from a tablet or a result needs a running daemon")
 
 
 class Operations:
-    def __init__(
-        self, library: Library, live_ink: Callable[[schemas.Teach], Awaitable[Strokes]] = _no_live_ink
-    ) -> None:
+    def __init__(self, library: Library, live_ink: Callable[[schemas.Teach], Awaitable[bytes]] = _no_live_ink) -> None:
         self._library = library
         self._catalog = library.catalog
         self._live_ink = live_ink
@@ -75,7 +72,7 @@ class Operations:
 
     async def _teach(self, request: schemas.Teach) -> Data:
         label = request.label
-        ink = pack_example(await self._live_ink(request) if request.strokes is None else request.strokes)
+        ink = pack_example(unpack_ink(await self._live_ink(request)) if request.strokes is None else request.strokes)
         await self._library.load()
         async with self._library.lock:
             example = Example(self._catalog.next_id, label, digest_of(ink), ink)
@@ -211,8 +208,8 @@ class Operations:
 
     async def _recognize(self, request: schemas.Recognize) -> Data:
         await self._library.load()
-        size = self._settings_of(request.tablet).size or check_size(request.size)
-        return describe(self._library.symbols_for(request.tablet).recognize(request.strokes, size=size))
+        size = self._settings_of(request.tablet).size or request.size
+        return dict(as_recognition(self._library.symbols_for(request.tablet).recognize(request.strokes, size=size)))
 
     async def _info(self, request: schemas.Info) -> Data:
         from importlib.metadata import version

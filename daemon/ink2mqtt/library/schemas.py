@@ -6,8 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_SETS, MAX_SYMBOLS, MAX_TOKEN_LENGTH
-from ink2mqtt.protocol.validation import explain
-from ink2mqtt.settings.model import Label, TabletName
+from ink2mqtt.protocol.validation import Label, TabletName, explain
 from inkmatch import Direction, Rotation
 
 Labels = Annotated[list[Label], Field(max_length=MAX_SYMBOLS, fail_fast=True)]

@@ -1,32 +1,70 @@
-"""Accepted or rejected → message."""
+"""What is published on a tablet's topics. The types are plain dicts when running, and so cost a message nothing."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
-from inkmatch import Preview, Result, Segment
+if TYPE_CHECKING:
+    from inkmatch import Preview, Reason, Result
 
 MAX_CANDIDATES = 5
 # A scribble can have thousands, and a result has to stay a small message.
 MAX_SEGMENTS = 500
 
+Rejection: TypeAlias = "Reason | Literal['captured']"
 
-def describe(result: Result) -> dict[str, Any]:
-    candidates = result.candidates[:MAX_CANDIDATES]
+
+class Scored(TypedDict):
+    label: str
+    score: float
+
+
+class Guess(TypedDict):
+    label: str | None
+    score: float
+    segments: list[list[float]]
+
+
+class Recognition(Guess):
+    reason: "Rejection | None"
+    candidates: list[Scored]
+    bbox: list[float]
+    angle: float
+
+
+class ResultMessage(Recognition):
+    id: str
+    tablet: str
+    strokes: Sequence[int]
+    time: float
+    late_ms: float
+
+
+class PreviewMessage(Guess):
+    tablet: str
+
+
+class ErrorMessage(TypedDict):
+    tablet: str
+    error: str
+    suppressed: int
+
+
+def as_recognition(result: "Result") -> Recognition:
     return {
         "label": result.label,
         "score": round(result.score, 4),
         "reason": result.reason,
-        "candidates": [{"label": each.label, "score": round(each.score, 4)} for each in candidates],
+        "candidates": [{"label": name, "score": round(score, 4)} for name, score in result.candidates[:MAX_CANDIDATES]],
         "bbox": list(result.bbox),
         "angle": result.angle,
-        "segments": _segments(result.segments[:MAX_SEGMENTS]),
+        "segments": [list(segment) for segment in result.segments[:MAX_SEGMENTS]],
     }
 
 
-def describe_preview(preview: Preview) -> dict[str, Any]:
-    segments = _segments(preview.segments[-MAX_SEGMENTS:])
-    return {"label": preview.label, "score": round(preview.score, 4), "segments": segments}
+def as_preview(tablet: str, preview: "Preview") -> PreviewMessage:
+    segments: list[list[float]] = [list(segment) for segment in preview.segments[-MAX_SEGMENTS:]]
+    return {"tablet": tablet, "label": preview.label, "score": round(preview.score, 4), "segments": segments}
 
 
-def _segments(segments: Iterable[Segment]) -> list[list[float]]:
-    return [list(segment) for segment in segments]
+def describe(result: "Result") -> dict[str, Any]:
+    return dict(as_recognition(result))

@@ -33,6 +33,11 @@ class Topics:
     def trial(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/trial"
 
+    def result(self, tablet: str, accepted: bool) -> str:
+        if tablet.startswith(TRIAL_PREFIX):
+            return self.trial(tablet)
+        return self.symbol(tablet) if accepted else self.rejected(tablet)
+
     def preview(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/preview"
 

@@ -2,11 +2,12 @@
 
 import difflib
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import AfterValidator, BaseModel, ValidationError
 
 from ink2mqtt.errors import UserError, printable
+from ink2mqtt.protocol.topics import check_label, check_tablet
 
 # More than a screenful of mistakes helps nobody.
 MAX_PROBLEMS = 10
@@ -20,6 +21,10 @@ def validator(check: Callable[[Any], Any]) -> AfterValidator:
             raise ValueError(str(error)) from None
 
     return AfterValidator(run)
+
+
+Label = Annotated[str, validator(check_label)]
+TabletName = Annotated[str, validator(check_tablet)]
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> list[str]:

@@ -105,11 +105,11 @@ async def serve(core: Core) -> AsyncIterator[None]:
             match {} if retained else wire.decode(payload):
                 case {"capture": str(tablet), "seconds": float(seconds)}:
                     release(tablet)
-                    tablets.capture(tablet, lambda ink: _tell(core, topics, kind="tablet", name=tablet, ink=ink))
+                    tablets.capture(tablet, bool)
                     expiries[tablet] = asyncio.get_running_loop().call_later(seconds, release, tablet)
                 case {"release": str(tablet)}:
                     release(tablet)
-                case {"recall": str(result)} if ink := tablets.announcer.recall(result):
+                case {"recall": str(result)} if ink := core.teaching.recent.get(result):
                     _tell(core, topics, kind="result", name=result, ink=ink)
                 case {"forget": str(tablet)}:
                     tablets.forget(tablet)
@@ -119,6 +119,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
         for tablet in tablets.known.values():
             tablet.announced = False
 
+    core.teaching.on_drawn.connect(lambda tablet, ink: _tell(core, topics, kind="tablet", name=tablet, ink=ink))
     core.on_tablet_seen.connect(lambda tablet: _tell(core, topics, seen=tablet))
     core.subscribe(topics.to_workers, hear_note)
     core.subscribe(core.topics.state, hear_owner)
