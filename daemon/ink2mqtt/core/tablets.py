@@ -1,22 +1,21 @@
 """All the tablets. Each is made by its first message and, if there are many, forgotten when long idle."""
 
-import asyncio
 import logging
 import math
-from collections import OrderedDict
 from collections.abc import Callable
 
 from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.presence import Presence
-from ink2mqtt.core.tablet import RateLimit, Tablet
+from ink2mqtt.core.tablet import Complaints, Shared, State, Tablet
 from ink2mqtt.core.throttle import Throttle
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol.topics import MAX_TABLET_LENGTH, PROBE_TABLET, check_tablet, tablet_of
 from ink2mqtt.system import clock
-from ink2mqtt.system.signals import Signal
+from ink2mqtt.system.rate import RateLimit
+from inkmatch.limits import LONGEST_PAUSE_MS
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +25,6 @@ ORDINARY_POINTS = 500
 # An idle tablet is remembered for its size, pace and seq: for ever if there are few, otherwise for ten minutes.
 REMEMBERED_TABLETS = 256
 REMEMBERED_MS = 600_000
-# A tablet that was turned away this recently may be in mid-symbol.
-TURNED_AWAY_MS = 2000
 # Overload is counted always, and logged now and then.
 WARNING_INTERVAL_MS = 60_000
 
@@ -36,21 +33,14 @@ class Tablets:
     def __init__(
         self, library: Library, link: Link, presence: Presence, announcer: Announcer, counters: Counters
     ) -> None:
-        self.library, self.link, self.announcer, self.counters = library, link, announcer, counters
-        self.on_seen: Signal[[str]] = Signal()
-        self.known: dict[str, Tablet] = {}
-        self.points = 0
-        self.doubtful = True
-        """We have only just begun to listen, so a drawing that seems to begin now may have begun before."""
-        self.all_idle = asyncio.Event()
-        self.all_idle.set()
-        self._presence = presence
+        self._library, self._presence, self.announcer, self._counters = library, presence, announcer, counters
+        self._shared = shared = Shared(library, link, announcer, counters)
+        self.known, self._idle, self.all_idle, self.on_seen = shared.known, shared.idle, shared.all_idle, shared.on_seen
         self._limit = library.settings.limits.tablets
         self._throttle = Throttle(library.settings.limits.messages_per_second, counters, self._overloaded)
         self._by_topic: dict[str, Tablet] = {}
-        self._idle: OrderedDict[str, Tablet] = OrderedDict()
         self._turned_away_ms = -math.inf
-        self._strangers_errors, self._warnings = RateLimit(), RateLimit(WARNING_INTERVAL_MS, burst=1)
+        self._strangers, self._warnings = Complaints(announcer), RateLimit(WARNING_INTERVAL_MS)
         library.on_changed.connect(self._follow_library)
         presence.on_serving.connect(self._trust)
         link.on_lost.connect(self._lose_broker)
@@ -65,22 +55,13 @@ class Tablets:
         if self._presence.unheard:
             self._presence.hear(topic)
         if tablet := self._by_topic.get(topic) or self._admit(topic):
-            self.counters.messages += 1
+            self._counters.messages += 1
             self._throttle.offer(tablet, payload)
-            if self.points > MAX_TOTAL_POINTS and tablet.points > ORDINARY_POINTS:
+            if tablet.points > ORDINARY_POINTS and self._shared.points > MAX_TOTAL_POINTS:
                 now = clock.now_ms()
                 tablet.close(now)
                 tablet.interrupt(now)
                 self._overloaded(tablet, "too much ink is pending on all the tablets together")
-
-    def woke(self, tablet: Tablet) -> None:
-        del self._idle[tablet.name]
-        self.all_idle.clear()
-
-    def rested(self, tablet: Tablet) -> None:
-        self._idle[tablet.name] = tablet
-        if not self.drawing:
-            self.all_idle.set()
 
     def capture(self, name: str, deliver: Callable[[bytes], object]) -> None:
         """Hand over the tablet's next drawing, whole, instead of publishing it as a symbol."""
@@ -105,13 +86,13 @@ class Tablets:
             tablet.close(now)
 
     def _active(self) -> list[Tablet]:
-        return [tablet for tablet in self.known.values() if tablet.active]
+        return [tablet for tablet in self.known.values() if tablet.state is not State.IDLE]
 
     def _trust(self) -> None:
-        self.doubtful = False
+        self._shared.doubtful = False
 
     def _lose_broker(self) -> None:
-        self.doubtful, now = True, clock.now_ms()
+        self._shared.doubtful, now = True, clock.now_ms()
         for tablet in self._active():
             # No stroke that we are about to miss could have changed a conclusive drawing.
             if tablet.backlog or not tablet.stream.conclusive:
@@ -120,7 +101,7 @@ class Tablets:
 
     def _follow_library(self) -> None:
         for name, tablet in self.known.items():
-            tablet.stream.recognizer = self.library.symbols_for(name)
+            tablet.stream.recognizer = self._library.symbols_for(name)
 
     def _admit(self, topic: str) -> Tablet | None:
         name = tablet_of(topic)
@@ -135,21 +116,22 @@ class Tablets:
         try:
             check_tablet(name)
         except UserError as error:
-            self.counters.bad_messages += 1
+            self._counters.bad_messages += 1
             if len(name) < 4 * MAX_TABLET_LENGTH:
-                self.complain(name, self._strangers_errors, str(error))
+                self._strangers.add(name, str(error))
             return None
         while self._idle and (len(self.known) >= self._limit or self._oldest_is_forgotten(now)):
             self._evict(next(iter(self._idle)))
         if len(self.known) >= self._limit:
-            self.counters.shed_messages += 1
+            self._counters.shed_messages += 1
             self._turned_away_ms = now
             why = f"messages were dropped: {self._limit} tablets are drawing already (limits.tablets)"
-            self.complain(name, self._strangers_errors, why)
+            self._strangers.add(name, why)
             self._warn(name, why)
             return None
-        self.known[name] = self._idle[name] = tablet = Tablet(name, self)
-        if now < self._turned_away_ms + TURNED_AWAY_MS:
+        self.known[name] = self._idle[name] = tablet = Tablet(name, self._shared, self._throttle.new_allowance())
+        # It may be one that was turned away, and in mid-symbol.
+        if now < self._turned_away_ms + LONGEST_PAUSE_MS:
             tablet.interrupt(now)
         return tablet
 
@@ -159,14 +141,10 @@ class Tablets:
     def _evict(self, name: str) -> None:
         del self.known[name], self._by_topic[self._idle.pop(name).topic]
 
-    def complain(self, name: str, limit: RateLimit, why: str) -> None:
-        if (suppressed := limit.admit(clock.now_ms())) is not None:
-            self.announcer.error(name, why, suppressed)
-
     def _overloaded(self, tablet: Tablet, why: str) -> None:
-        self.complain(tablet.name, tablet.errors, why)
+        tablet.complaints.add(tablet.name, why)
         self._warn(tablet.name, why)
 
     def _warn(self, name: str, why: str) -> None:
-        if self._warnings.admit(clock.now_ms()) is not None:
+        if self._warnings.admit(clock.now_ms()):
             log.warning("tablet %r: %s", name, why)

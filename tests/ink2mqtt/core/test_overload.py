@@ -69,7 +69,7 @@ async def test_pending_ink_is_bounded_over_all_tablets(serve, client, monkeypatc
     core = await serve()
     client.send("ink/large/pen", {"type": "down", "points": [[x, 0] for x in range(1100)]})
     assert (await client.next("ink/large/rejected"))["reason"] == "incomplete"
-    assert core.tablets.points == 0
+    assert core.tablets._shared.points == 0
     client.send("ink/large/pen", {"type": "cancel"})
 
 
@@ -91,7 +91,7 @@ async def test_tablets_that_come_and_go_are_not_kept(serve, client):
         send_all(client, f"t{number}", [{"type": "up", "points": shape("check")[0]}, {"type": "commit"}])
         await client.connection.sync()
     await until(lambda: core.counters.symbols == 200)
-    assert (len(core.tablets.known), core.tablets.points) == (20, 0)
+    assert (len(core.tablets.known), core.tablets._shared.points) == (20, 0)
 
 
 def _nonsense(rng):

@@ -21,3 +21,15 @@ from inkmatch import SequenceCheck
 def test_repeats_holes_and_restarts_are_told_apart(messages, expected):
     check = SequenceCheck()
     assert [check.check(*message) for message in messages] == expected.replace("dup", "duplicate").split()
+
+
+@pytest.mark.parametrize(
+    ("unusable", "then", "expected"),
+    [([8], 8, "ok"), ([8], 9, "ok"), ([8, 9], 10, "ok"), ([8], 10, "gap"), ([9], 10, "gap"), ([8], 7, "duplicate")],
+)
+def test_an_unusable_message_leaves_no_gap_and_hides_none(unusable, then, expected):
+    check = SequenceCheck()
+    check.check(7, None, True)
+    for seq in unusable:
+        check.excuse(seq)
+    assert check.check(then, None, False) == expected
