@@ -1,14 +1,17 @@
 """What every reader yields and every writer takes: a drawing, checked once, that knows where it came from."""
 
+import contextlib
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
+from inkmatch.errors import InkError
+from inkmatch.limits import MAX_NUMBER, check_size
 
 Point = list[float]
 Stroke = list[Point]
@@ -18,9 +21,6 @@ STANDARD_INPUT = "standard input"
 
 # What a drawing can say about its symbol, so that an exported library comes back whole.
 OPTION_NAMES = ("rotation", "direction", "strictness")
-
-# Above any coordinate and any clock in ms, and still exact in a float.
-MAX_MAGNITUDE = 1e15
 
 # A page's transcription fits. The library has its own, lower limit for a symbol's label.
 MAX_TEXT_LENGTH = 5000
@@ -62,6 +62,14 @@ class Drawing:
             )
         except ValueError as error:
             raise FileError(f"{place}: {error}") from None
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        """What goes wrong with this drawing is reported at its place."""
+        try:
+            yield
+        except (UserError, InkError) as error:
+            raise FileError(f"{self.place}: {error}") from None
 
     def details(self) -> dict[str, Any]:
         """What the record holds besides its label, writer and strokes."""
@@ -126,12 +134,9 @@ def _library(value: Any, depth: int = 0) -> Any:
     return _option("a value in library", value)
 
 
-def _size(value: object) -> tuple[float, float] | None:
-    if value is None:
-        return None
-    if not (isinstance(value, list | tuple) and len(value) == 2 and _in_range(list(value)) and min(value) > 0):
-        raise ValueError("size must be [width, height], both above zero")
-    return value[0], value[1]
+def _size(value: Any) -> tuple[float, float] | None:
+    check_size(value)
+    return value and (value[0], value[1])
 
 
 def _strokes(strokes: object) -> list[Stroke]:
@@ -147,7 +152,7 @@ def _strokes(strokes: object) -> list[Stroke]:
             count, value = next(
                 (count, value) for count, point in enumerate(stroke, 1) for value in point if not _in_range([value])
             )
-            raise ValueError(f"stroke {index}, point {count}: {quote(value)} is not a number within ±{MAX_MAGNITUDE:g}")
+            raise ValueError(f"stroke {index}, point {count}: {quote(value)} is not a number within ±{MAX_NUMBER:g}")
     return [stroke for stroke in strokes if stroke]
 
 
@@ -156,7 +161,7 @@ def _in_range(values: list[Any]) -> bool:
         return True
     if not set(map(type, values)) <= {int, float}:
         return False
-    if not (min(values) >= -MAX_MAGNITUDE and max(values) <= MAX_MAGNITUDE):
+    if not (min(values) >= -MAX_NUMBER and max(values) <= MAX_NUMBER):
         return False
     # min and max can pass over a NaN, but a sum can't.
     total: float = sum(values)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.formats.drawing import Drawing, FileError
+from ink2mqtt.formats.drawing import Drawing
 from ink2mqtt.protocol.topics import check_label
 
 Document = dict[str, Any]
@@ -39,7 +39,7 @@ def to_document(drawings: Iterable[Drawing]) -> tuple[Document, list[Drawing]]:
     document: Document = {"examples": [], **{key: kind() for key, kind in _LIBRARY_KEYS.items()}}
     examples = []
     for drawing in drawings:
-        try:
+        with drawing.blamed():
             _merge_library(document, drawing)
             if drawing.strokes or drawing.options:
                 if drawing.label is None:
@@ -49,8 +49,6 @@ def to_document(drawings: Iterable[Drawing]) -> tuple[Document, list[Drawing]]:
             if drawing.strokes:
                 document["examples"].append({"label": label, "strokes": drawing.strokes})
                 examples.append(replace(drawing, label=label))
-        except UserError as error:
-            raise FileError(f"{drawing.place}: {error}") from None
     return document, examples
 
 
@@ -70,15 +68,12 @@ def _merge_library(document: Document, drawing: Drawing) -> None:
 def _merge_options(document: Document, label: str, options: Any) -> None:
     if not options:
         return
-    from inkmatch import InkError, SymbolOptions
+    from inkmatch import SymbolOptions
 
     if not isinstance(options, dict) or not options.keys() <= _DEFAULTS.keys():
         raise UserError(f"the options of {quote(label)} must be rotation, direction and strictness")
     options = {name: value.lower() if isinstance(value, str) else value for name, value in options.items()}
-    try:
-        SymbolOptions(**options)
-    except InkError as error:
-        raise UserError(str(error)) from None
+    SymbolOptions(**options)
     known = document["options"].setdefault(label, {})
     for name, value in options.items():
         if known.setdefault(name, value) != value:

@@ -1,7 +1,6 @@
 """From drawings to a file. The file appears whole or not at all, so a failure never costs an earlier export."""
 
 import contextlib
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from gzip import compress
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from ink2mqtt.formats import inkml_writer, jsonl, svg_writer
 from ink2mqtt.formats.drawing import Drawing, FileError
+from ink2mqtt.system.files import write_whole
 
 _WRITERS = {"jsonl": jsonl.write, "inkml": inkml_writer.write, "svg": svg_writer.write}
 _BY_SUFFIX = {".inkml": "inkml", ".xml": "inkml", ".svg": "svg"}
@@ -57,23 +57,9 @@ def write_file(path: Path | None, pieces: Iterable[str]) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a pipe or a device, which must not be replaced
         else:
-            _replace(path.resolve(), data)
+            write_whole(path.resolve(), data)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".ink2mqtt-{os.urandom(6).hex()}")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _format_for(path: Path | None) -> str:

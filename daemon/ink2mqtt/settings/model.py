@@ -1,4 +1,4 @@
-"""Every setting, defined once. config.py fills them in from a file, the environment and flags."""
+"""Every setting, defined once. `sources` fills them in from a file, the environment and flags."""
 
 import contextlib
 import os
@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidato
 from ink2mqtt.errors import SetupError, UserError
 from ink2mqtt.protocol.topics import check_label, check_level, check_tablet, split_share
 from ink2mqtt.protocol.validation import validator
+from inkmatch.limits import Size, check_size
 
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
 
@@ -53,6 +54,11 @@ def _check_wait(wait: Any) -> Any:
     return wait
 
 
+def _check_size(size: Size) -> Size:
+    check_size(size)
+    return size
+
+
 def _default_state_dir() -> Path:
     if given := os.environ.get("STATE_DIRECTORY"):
         return Path(given.split(":")[0])
@@ -76,7 +82,6 @@ Topic = Annotated[str, validator(_check_topic)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65535)]
 Wait = Annotated[float | Literal["adaptive"], PlainValidator(_check_wait, json_schema_input_type=float | str)]
-Side = Annotated[float, Field(gt=0, le=1e12)]
 
 
 class Section(BaseModel):
@@ -171,7 +176,7 @@ class SymbolSettings(Section):
 
 class TabletSettings(Section):
     wait_ms: Wait | None = None
-    size: tuple[Side, Side] | None = None
+    size: Annotated[tuple[float, float], AfterValidator(_check_size)] | None = None
     preview: bool = False
     set: Label | None = None
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ink2mqtt.formats import Drawing, FileError
+from ink2mqtt.formats import Drawing
 from inkmatch import InkError, Recognizer, SymbolOptions
 
 
@@ -107,10 +107,8 @@ def _taught(by_label: dict[str, list[int]], fold_of: dict[int, int], fold: int, 
 
 
 def _test(recognizer: Recognizer, example: Drawing) -> Outcome:
-    try:
+    with example.blamed():
         result = recognizer.recognize(example.strokes, size=example.size)
-    except InkError as error:
-        raise FileError(f"{example.place}: {error}") from None
     return Outcome(example, example.label or "", result.label, result.reason, result.score)
 
 
