@@ -1,17 +1,33 @@
-"""The command line. Each module here that has a `register(app)` adds its commands.
+"""The command line: arguments in, a call, words out.
 
-All of them are imported at every start, so they import what is heavy inside their functions.
+Every command's module is imported at every start, so they import what is heavy inside their functions.
 """
 
-import importlib
 import os
-import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
+from ink2mqtt.cli import bench, bridge, convert, evaluate, pair, recognize, record, replay, run, symbols, teach, watch
+from ink2mqtt.cli.common import Command, with_groups
 from ink2mqtt.errors import UserError, printable
+
+# In the order of the help: `run` is what a newcomer is looking for.
+COMMANDS: dict[str, Command] = {
+    "run": run.run,
+    "check": run.check,
+    "bench": bench.bench,
+    "bridge": bridge.bridge,
+    "convert": convert.convert,
+    "eval": evaluate.evaluate,
+    "pair": pair.pair,
+    "recognize": recognize.recognize,
+    "record": record.record,
+    "replay": replay.replay,
+    "teach": teach.teach,
+    "watch": watch.watch,
+}
 
 
 def _show_version(wanted: bool) -> None:
@@ -38,10 +54,11 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    # `run` is what a newcomer is looking for, so it comes first in the help.
-    for name in sorted((module.name for module in pkgutil.iter_modules(__path__)), key=lambda name: name != "run"):
-        if register := getattr(importlib.import_module(f"{__name__}.{name}"), "register", None):
-            register(app)
+    library = typer.Typer(no_args_is_help=True, help="List, show, change, import and export symbols.")
+    app.add_typer(library, name="symbols")
+    for parent, commands in ((app, COMMANDS), (library, symbols.COMMANDS)):
+        for name, command in commands.items():
+            parent.command(name)(with_groups(command))
     return app
 
 

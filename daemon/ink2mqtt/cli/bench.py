@@ -1,25 +1,26 @@
 """`bench`: many simulated tablets against a running daemon."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
-from ink2mqtt.cli.ink_options import OnlyOption, opened, read_ink
+from ink2mqtt.cli.common import Broker, JsonOption, run_async
+from ink2mqtt.cli.daemon import Daemon, fetch_with_info
+from ink2mqtt.cli.ink_options import (
+    OnlyOption,
+    Selection,
+)
 from ink2mqtt.cli.terminal import counted, print_json, progress, say
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
-    from ink2mqtt.settings.model import Settings
     from ink2mqtt.tools.load.driver import Tablet
+    from inkmatch import InkStream
 
 # Of distinct ink, which the engine works through offline before the run. Past it, tablets share their scripts.
 SCRIPTED_SECONDS = 3000
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(bench)
 
 
 def bench(
@@ -33,17 +34,24 @@ def bench(
     seed: Annotated[int, typer.Option(metavar="N", help="Another number draws other ink.")] = 0,
     only: OnlyOption = None,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    config: ConfigOption = None,
+    *,
+    broker: Broker,
 ) -> None:
     """Load a running daemon with simulated tablets, and check every result. It triggers no automation."""
     import gc
+    import secrets
 
+    from ink2mqtt.protocol.topics import TRIAL_PREFIX
+    from ink2mqtt.settings.engine import stream_from
     from ink2mqtt.tools.load.driver import drive
     from ink2mqtt.tools.load.verdict import judge
 
-    settings = load(config, broker)
-    fleet = run_async(_plan(settings, read_ink(files, only) if files else [], tablets, duration, gap, seed))
+    settings = broker.settings()
+    drawings = Selection(only).read_ink(files) if files else []
+    # New names each time: the daemon remembers a tablet's pace and counts its strokes.
+    run = f"{TRIAL_PREFIX}-{secrets.token_hex(2)}"
+    library = Daemon(**vars(broker)).use(lambda library: fetch_with_info(library, f"{run}-0"))
+    fleet = _plan(run, stream_from(*library), drawings, tablets, duration, gap, seed)
     # A collection among so many objects would stall the sending, and count as the daemon's lateness.
     gc.collect()
     gc.freeze()
@@ -53,23 +61,20 @@ def bench(
     raise typer.Exit(0 if report["all_same"] else 1)
 
 
-async def _plan(
-    settings: "Settings", drawings: list["Drawing"], count: int, duration: float, gap: float, seed: int
+def _plan(
+    run: str,
+    new_stream: Callable[[], "InkStream"],
+    drawings: list["Drawing"],
+    count: int,
+    duration: float,
+    gap: float,
+    seed: int,
 ) -> list["Tablet"]:
     import random
-    import secrets
 
-    from ink2mqtt.protocol.topics import TRIAL_PREFIX
-    from ink2mqtt.settings.engine import stream_from
     from ink2mqtt.tools.load.driver import Tablet
     from ink2mqtt.tools.load.scripts import generated, shuffled, write_script
 
-    # New names each time: the daemon remembers a tablet's pace and counts its strokes.
-    run = f"{TRIAL_PREFIX}-{secrets.token_hex(2)}"
-    async with opened(settings, direct=False) as library:
-        info = await library.request("info", {"tablet": f"{run}-0"})
-        document = await library.export()
-    new_stream = stream_from(document, info)
     chance = random.Random(seed)
     ink = shuffled(drawings, chance) if drawings else generated(chance)
     distinct = min(count, max(1, round(SCRIPTED_SECONDS / max(duration, gap))))

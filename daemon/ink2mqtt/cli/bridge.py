@@ -4,16 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
+from ink2mqtt.cli.common import Broker, JsonOption, run_async
 from ink2mqtt.cli.terminal import print_json, print_table, remark
 
 if TYPE_CHECKING:
     from ink2mqtt.publisher import PenPublisher
     from ink2mqtt.tools.bridge.loop import BridgeOptions
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(bridge)
 
 
 def bridge(
@@ -29,8 +25,8 @@ def bridge(
     ] = None,
     rotate: Annotated[int, typer.Option(metavar="0|90|180|270", help="Turn the ink clockwise.")] = 0,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    config: ConfigOption = None,
+    *,
+    broker: Broker,
 ) -> None:
     """Publish what is drawn on a Linux pen tablet or touch screen."""
     import socket
@@ -50,7 +46,7 @@ def bridge(
     if rotate % 90:
         raise typer.BadParameter("give 0, 90, 180 or 270", param_hint="--rotate")
     options = BridgeOptions(device, grab, _ratio(aspect) if aspect else None, rotate)
-    settings = load(config, broker)
+    settings = broker.settings()
     configure_logs(settings.log_level)
     name = tablet or socket.gethostname().partition(".")[0]
     run_async(_serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))

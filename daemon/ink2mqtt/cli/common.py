@@ -1,7 +1,10 @@
 """The options that commands share, and how they get their settings and an event loop."""
 
+import functools
+import inspect
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -11,6 +14,7 @@ if TYPE_CHECKING:
     from ink2mqtt.settings.model import Settings
 
 T = TypeVar("T")
+Command = Callable[..., Any]
 
 BrokerOption = Annotated[
     str | None,
@@ -25,6 +29,31 @@ StateDirOption = Annotated[
     Path | None, typer.Option("--state-dir", metavar="DIR", help="The folder that holds a daemon's library.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+
+@dataclass
+class Broker:
+    broker: BrokerOption = None
+    config: ConfigOption = None
+
+    def settings(self) -> "Settings":
+        return load(self.config, self.broker)
+
+
+def with_groups(command: Command) -> Command:
+    """For typer, which has no groups of options: a parameter whose type is a dataclass stands for all its fields."""
+    declared = inspect.signature(command).parameters
+    groups = {name: with_groups(each.annotation) for name, each in declared.items() if is_dataclass(each.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command, assigned=("__name__", "__doc__"), updated=())
+    def call(**given: Any) -> Any:
+        built = {name: group(**{field: given.pop(field) for field in fields[name]}) for name, group in groups.items()}
+        return command(**given, **built)
+
+    flat = [field for name, each in declared.items() for field in fields.get(name, {name: each}).values()]
+    call.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
+    return call
 
 
 def load(

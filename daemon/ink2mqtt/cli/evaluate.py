@@ -5,9 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, load, run_async
-from ink2mqtt.cli.ink_options import LimitOption, OnlyOption, library_at, read_all, selected
-from ink2mqtt.cli.symbol_files import fetch
+from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.daemon import Daemon, fetch_with_info
+from ink2mqtt.cli.ink_options import (
+    Selection,
+    output_option,
+    read_all,
+)
 from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
 
@@ -15,26 +19,18 @@ from ink2mqtt.errors import UserError
 CONFUSIONS_PRINTED = 15
 
 
-def register(app: typer.Typer) -> None:
-    app.command("eval")(evaluate)
-
-
 def evaluate(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="[FILE...]", help="Labelled ink. Default: the library.")
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Draw the mistakes, as .html or .svg.")
-    ] = None,
+    output: Annotated[Path | None, output_option("Draw the mistakes, as .html or .svg.")] = None,
     folds: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="How many parts are tested in turn.")] = 10,
     examples: Annotated[int | None, typer.Option(min=1, metavar="N", help="Teach at most N examples a symbol.")] = None,
     builtin: Annotated[bool, typer.Option("--builtin", help="With files: add the built-in symbols.")] = False,
-    only: OnlyOption = None,
-    limit: LimitOption = None,
+    *,
+    selection: Selection,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
 ) -> None:
     """Cross-validate the library or a labelled file: accuracy per symbol, and what is confused with what."""
     from ink2mqtt.formats import read_drawings
@@ -42,28 +38,25 @@ def evaluate(
     from ink2mqtt.settings.engine import recognizer_from
     from ink2mqtt.settings.model import RecognitionSettings
     from ink2mqtt.tools.evaluation import cross_validate
+    from ink2mqtt.tools.report import write_evaluation
     from inkmatch import BUILTIN, SymbolOptions
 
     if output and output.suffix.lower() not in (".html", ".htm", ".svg"):
         raise typer.BadParameter("the name must end in .html or .svg", param_hint="--output")
-    if files and (broker or state_dir):
+    if files and (daemon.broker or daemon.state_dir):
         raise typer.BadParameter("files are evaluated by themselves; `recognize` tries them against a library")
 
-    async def from_library() -> tuple[dict[str, Any], dict[str, Any]]:
-        async with library_at(config, broker, state_dir) as library:
-            return await fetch(library), await library.request("info", {})
-
     if files:
-        drawings = read_all(selected(read_drawings(*files), only, limit))
+        drawings = read_all(selection.of(read_drawings(*files)))
         if unlabelled := sum(1 for each in drawings if each.strokes and not each.label):
             remark(f"left out {counted(unlabelled, 'drawing')} with no label")
         document, tested = to_document(each for each in drawings if each.label or each.library)
         document["builtin_off"] = document["builtin_off"] if builtin else list(BUILTIN)
-        recognition = load(config).recognition
+        recognition = daemon.settings().recognition
     else:
-        document, info = run_async(from_library())
+        document, info = daemon.use(fetch_with_info)
         tested = [each for each in to_drawings(document) if each.strokes]
-        tested = list(selected(tested, only, limit)) if tested else []
+        tested = list(selection.of(tested)) if tested else []
         document["builtin_off"] = info["builtin_off"]
         recognition = RecognitionSettings(**info["recognition"])
 
@@ -74,8 +67,6 @@ def evaluate(
     if not evaluation.outcomes:
         raise UserError("there is nothing to test: that takes a symbol with at least two labelled examples")
     if output:
-        from ink2mqtt.tools.report import write_evaluation
-
         write_evaluation(output, evaluation, tested)
     (print_json if as_json else _print)(evaluation.summary())
     if output:

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _SERVICE_HINT = "for the systemd service, use: sudo ink2mqtt pair --state-dir /var/lib/ink2mqtt"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(pair)
-
-
 def pair(
     tablet: Annotated[
         str | None, typer.Option(metavar="NAME", help="The tablet that the device draws as. Default: pad.")

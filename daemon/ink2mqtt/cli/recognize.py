@@ -1,17 +1,17 @@
 """`recognize`: what a library makes of the drawings in a file."""
 
-import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
-from pathlib import Path
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, load, run_async
-from ink2mqtt.cli.ink_options import FilesArgument, LimitOption, OnlyOption, library_at, read_ink
-from ink2mqtt.cli.symbol_files import fetch
+from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.daemon import Daemon, fetch_with_info
+from ink2mqtt.cli.ink_options import (
+    FilesArgument,
+    Selection,
+)
 from ink2mqtt.cli.terminal import print_json, print_table, progress, remark
-from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
@@ -22,37 +22,28 @@ if TYPE_CHECKING:
 MOST_REQUESTS = 200
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(recognize)
-
-
 def recognize(
     files: FilesArgument,
     tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Use this tablet's set and size.")] = None,
-    only: OnlyOption = None,
-    limit: LimitOption = None,
+    *,
+    selection: Selection,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
 ) -> None:
     """Recognise each drawing of a file. It triggers no automation."""
-    drawings = read_ink(files, only, limit)
+    drawings = selection.read_ink(files)
 
-    async def main() -> list[dict[str, Any]]:
-        async with _library(config, broker, state_dir) as library:
-            answer = await _answerer(library, tablet, here=len(drawings) > MOST_REQUESTS and not state_dir)
-            results = []
-            with progress("recognising", len(drawings)) as advance:
-                for drawing in drawings:
-                    try:
-                        results.append({"place": drawing.place, "expected": drawing.label, **await answer(drawing)})
-                    except UserError as error:
-                        raise UserError(f"{drawing.place}: {error}") from None
-                    advance()
-            return results
+    async def answer_all(library: "LibraryClient") -> list[dict[str, Any]]:
+        answer = await _answerer(library, tablet, here=len(drawings) > MOST_REQUESTS and not daemon.state_dir)
+        results = []
+        with progress("recognising", len(drawings)) as advance:
+            for drawing in drawings:
+                with drawing.blamed():
+                    results.append({"place": drawing.place, "expected": drawing.label, **await answer(drawing)})
+                advance()
+        return results
 
-    results = run_async(main())
+    results = daemon.use(answer_all, or_stopped=True)
     if as_json:
         for result in results:
             print_json(result)
@@ -64,23 +55,6 @@ def recognize(
         remark(f"{right:,} of {len(labelled):,} were recognised as they are labelled ({right / len(labelled):.1%})")
 
 
-@contextlib.asynccontextmanager
-async def _library(config: Path | None, broker: str | None, state_dir: Path | None) -> AsyncIterator["LibraryClient"]:
-    """Someone who has named no broker and started no daemon gets the answers that `ink2mqtt run` would give."""
-    from ink2mqtt.mqtt import BrokerError
-
-    async with contextlib.AsyncExitStack() as stack:
-        try:
-            library = await stack.enter_async_context(library_at(config, broker, state_dir))
-        except BrokerError:
-            settings = load(config, broker)
-            if not settings.uses_embedded:
-                raise
-            remark(f"no daemon is running, so this uses the library in {settings.state_dir}")
-            library = await stack.enter_async_context(library_at(config, None, settings.state_dir))
-        yield library
-
-
 async def _answerer(
     library: "LibraryClient", tablet: str | None, here: bool
 ) -> Callable[["Drawing"], Awaitable[dict[str, Any]]]:
@@ -90,17 +64,13 @@ async def _answerer(
 
     from ink2mqtt.protocol.results import describe
     from ink2mqtt.settings.engine import stream_from
-    from inkmatch import InkError
 
-    stream = stream_from(await fetch(library), await library.request("info", {"tablet": tablet}))()
+    stream = stream_from(*await fetch_with_info(library, tablet))()
 
     async def answer(ink: "Drawing") -> dict[str, Any]:
         # The connection needs its turn, and so does Ctrl-C.
         await asyncio.sleep(0)
-        try:
-            return describe(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size))
-        except InkError as error:
-            raise UserError(str(error)) from None
+        return describe(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size))
 
     return answer
 

@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, load, run_async
-from ink2mqtt.cli.ink_options import LabelOption
+from ink2mqtt.cli.common import Broker, run_async
+from ink2mqtt.cli.ink_options import (
+    LabelOption,
+)
 from ink2mqtt.cli.terminal import counted, remark
+from inkmatch.limits import LONGEST_PAUSE_MS
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(record)
+# A little under the pause that ends any symbol, so that drawings which are that far apart are told apart.
+PAUSE_S = 0.9 * LONGEST_PAUSE_MS / 1000
 
 
 def record(
@@ -23,9 +25,9 @@ def record(
     count: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after N drawings.")] = None,
     pause: Annotated[
         float, typer.Option(min=0.05, max=3600, metavar="SECONDS", help="A rest that ends a drawing.")
-    ] = 1.8,
-    broker: BrokerOption = None,
-    config: ConfigOption = None,
+    ] = PAUSE_S,
+    *,
+    broker: Broker,
 ) -> None:
     """Save what is drawn on a tablet, until Ctrl-C, for `replay`, `eval` or `symbols import`."""
     import contextlib
@@ -34,7 +36,7 @@ def record(
     from ink2mqtt.protocol.topics import check_label, check_tablet
     from ink2mqtt.tools.record import Recorder, listen
 
-    settings = load(config, broker)
+    settings = broker.settings()
     recorder = Recorder(label if label is None else check_label(label), pause * 1000)
     check_tablet(tablet)
 

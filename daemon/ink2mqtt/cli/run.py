@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, StateDirOption, load, run_async
+from ink2mqtt.cli.common import run_async
+from ink2mqtt.cli.daemon import Daemon
 
 if TYPE_CHECKING:
     from ink2mqtt.settings.model import Settings
@@ -18,15 +19,8 @@ if TYPE_CHECKING:
 _CHECK_MARK = '{"type":"up","points":[[0,60],[30,100],[100,0]]}'
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(run)
-    app.command()(check)
-
-
 def run(
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
     embedded_port: Annotated[int | None, typer.Option(metavar="PORT", help="Of the embedded broker: 1883.")] = None,
     pad: Annotated[bool | None, typer.Option("--pad/--no-pad", help="Serve the drawing pad. Default: yes.")] = None,
     pad_host: Annotated[str | None, typer.Option(metavar="HOST", help="0.0.0.0 lets phones reach the pad.")] = None,
@@ -40,7 +34,7 @@ def run(
     from ink2mqtt.system import logs
 
     pad_flags = {"enabled": pad, "host": pad_host, "port": pad_port}
-    settings = load(config, broker, state_dir, embedded={"port": embedded_port}, pad=pad_flags, log_level=log_level)
+    settings = daemon.settings(embedded={"port": embedded_port}, pad=pad_flags, log_level=log_level)
     logs.configure(settings.log_level)
     run_async(app.run(settings, lambda: _greet(settings)))
 
@@ -63,9 +57,7 @@ def _greet(settings: "Settings") -> None:
 
 
 def check(
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
     schema: Annotated[bool, typer.Option("--schema", help="Print the settings' JSON Schema instead.")] = False,
 ) -> None:
     """Check the settings, and the password and certificate files that they name."""
@@ -75,7 +67,7 @@ def check(
     if schema:
         print(json.dumps(Settings.model_json_schema(), indent=2))
         return
-    settings = load(config, broker, state_dir)
+    settings = daemon.settings()
     app.check(settings)
     print("The settings are valid.")
     print(f"broker: {settings.broker.address}{' (embedded)' if settings.uses_embedded else ''}")

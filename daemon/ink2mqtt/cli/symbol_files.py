@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, run_async
+from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.daemon import Daemon, fetch
 from ink2mqtt.cli.ink_options import (
     FilesArgument,
     FormatOption,
     LabelOption,
-    LimitOption,
     OnlyOption,
+    Selection,
     YesOption,
-    library_at,
+    output_option,
     read_all,
-    selected,
 )
 from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
@@ -26,22 +26,18 @@ if TYPE_CHECKING:
 
 def show(
     labels: Annotated[list[str] | None, typer.Argument(metavar="[LABEL...]", help="Default: every symbol.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Draw the examples, as .svg or .html.")
-    ] = None,
+    output: Annotated[Path | None, output_option("Draw the examples, as .svg or .html.")] = None,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    daemon: Daemon,
 ) -> None:
     """Show symbols' examples, or draw them."""
 
-    async def main() -> list[dict[str, Any]]:
-        async with library_at(config, broker, state_dir) as library:
-            wanted = labels or [symbol["label"] for symbol in (await library.request("list", {}))["symbols"]]
-            return [await library.show(label) for label in wanted]
+    async def show_all(library: "LibraryClient") -> list[dict[str, Any]]:
+        wanted = labels or [symbol["label"] for symbol in (await library.request("list", {}))["symbols"]]
+        return [await library.show(label) for label in wanted]
 
-    symbols = run_async(main())
+    symbols = daemon.use(show_all)
     if output:
         _draw(symbols, output)
     if as_json:
@@ -56,15 +52,13 @@ def show(
 def import_(
     files: FilesArgument,
     label: LabelOption = None,
-    only: OnlyOption = None,
-    limit: LimitOption = None,
+    *,
+    selection: Selection,
     skip_unlabelled: Annotated[bool, typer.Option("--skip-unlabelled", help="Leave out ink with no label.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Delete the present library in the same step.")] = False,
     yes: YesOption = False,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
 ) -> None:
     """Add the labelled drawings of files to the library: all of them, or on any error none."""
     from ink2mqtt.formats import read_drawings
@@ -74,17 +68,13 @@ def import_(
     found = read_drawings(*files)
     if skip_unlabelled:
         found = (drawing for drawing in found if drawing.label or drawing.library)
-    document, examples = to_document(read_all(selected(found, only, limit, label)))
+    document, examples = to_document(read_all(selection.of(found, label)))
     if replace:
         confirm("Delete every taught symbol, and replace them with these?", yes)
 
-    async def main() -> dict[str, Any]:
-        async with library_at(config, broker, state_dir) as library:
-            with progress("importing", len(examples)) as advance:
-                return await library.import_(document, replace=replace, progress=advance)
-
     try:
-        summary = run_async(main())
+        with progress("importing", len(examples)) as advance:
+            summary = daemon.use(lambda library: library.import_(document, replace=replace, progress=advance))
     except RequestError as error:
         if error.example is None:
             raise
@@ -104,32 +94,19 @@ def export(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: standard output.")] = None,
     to: FormatOption = None,
     only: OnlyOption = None,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    daemon: Daemon,
 ) -> None:
     """Write the taught examples, with options and sets, as JSON Lines, InkML or SVG."""
     from ink2mqtt.formats import write_drawings
     from ink2mqtt.formats.library import to_drawings
 
-    async def main() -> dict[str, Any]:
-        async with library_at(config, broker, state_dir) as library:
-            return await fetch(library, only)
-
-    document = run_async(main())
+    document = daemon.use(lambda library: fetch(library, only))
     if only:
         document = {key: document[key] for key in ("examples", "options")}
     write_drawings(file, to_drawings(document), to)
     if file or not document["examples"]:
         remark(f"exported {counted(len(document['examples']), 'example')}" + (f" to {file}" if file else ""))
-
-
-async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:
-    """The library's document, with a progress bar."""
-    symbols = (await library.request("list", {}))["symbols"]
-    total = sum(symbol["examples"] for symbol in symbols if not only or symbol["label"] in only)
-    with progress("fetching examples", total) as advance:
-        return await library.export(only or None, advance)
 
 
 def _describe(symbol: dict[str, Any]) -> None:

@@ -1,19 +1,15 @@
 """`symbols`: look at and change the library of a running daemon or, with --state-dir, of a stopped one."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, run_async
+from ink2mqtt.cli.common import Command, JsonOption
+from ink2mqtt.cli.daemon import Daemon
 from ink2mqtt.cli.ink_options import (
-    DirectionOption,
-    RotationOption,
-    StrictnessOption,
+    SymbolFlags,
     YesOption,
-    library_at,
-    symbol_options,
 )
 from ink2mqtt.cli.symbol_files import export, import_, show
 from ink2mqtt.cli.terminal import confirm, print_json, print_table, remark, say
@@ -24,38 +20,13 @@ Builtins = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    group = typer.Typer(no_args_is_help=True, help="List, show, change, import and export symbols.")
-    commands: dict[str, Any] = {"list": list_, "show": show, "rename": rename, "delete": delete, "configure": configure}
-    commands |= {
-        "enable": enable,
-        "disable": disable,
-        "set": set_,
-        "assign": assign,
-        "import": import_,
-        "export": export,
-    }
-    for name, command in commands.items():
-        group.command(name)(command)
-    app.add_typer(group, name="symbols")
-
-
-@dataclass(frozen=True)
-class _Asker:
-    config: Path | None
-    broker: str | None
-    state_dir: Path | None
-    as_json: bool
-
-    def ask(self, op: str, payload: dict[str, Any]) -> dict[str, Any]:
-        async def main() -> dict[str, Any]:
-            async with library_at(self.config, self.broker, self.state_dir) as library:
-                return await library.request(op, payload)
-
-        return run_async(main())
+@dataclass(kw_only=True)
+class Editor:
+    as_json: JsonOption = False
+    daemon: Daemon
 
     def change(self, op: str, payload: dict[str, Any], done: str) -> None:
-        answer = self.ask(op, payload)
+        answer = self.daemon.use(lambda library: library.request(op, payload))
         if self.as_json:
             print_json(answer)
         else:
@@ -64,14 +35,9 @@ class _Asker:
                 remark(f"warning: {answer['warning']}")
 
 
-def list_(
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
-) -> None:
+def list_(as_json: JsonOption = False, *, daemon: Daemon) -> None:
     """List the symbols, the sets, and the tablets that have a set."""
-    listing = _Asker(config, broker, state_dir, as_json).ask("list", {})
+    listing = daemon.use(lambda library: library.request("list", {}))
     if as_json:
         print_json(listing)
         return
@@ -104,14 +70,11 @@ def rename(
     label: Label,
     to: Annotated[str, typer.Argument(metavar="NEW_LABEL", show_default=False)],
     merge: Annotated[bool, typer.Option("--merge", help="If that symbol exists, add the examples to it.")] = False,
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    editor: Editor,
 ) -> None:
     """Rename a symbol. Automations see the new label from then on."""
-    payload = {"label": label, "to": to, "merge": merge}
-    _Asker(config, broker, state_dir, as_json).change("rename", payload, f"{label} is now {to}")
+    editor.change("rename", {"label": label, "to": to, "merge": merge}, f"{label} is now {to}")
 
 
 def delete(
@@ -120,85 +83,75 @@ def delete(
         int | None, typer.Option(min=0, max=2**63 - 1, metavar="ID", help="Delete one example; `show` gives the ids.")
     ] = None,
     yes: YesOption = False,
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    editor: Editor,
 ) -> None:
     """Delete a symbol with its examples, or one example. A built-in symbol is switched off."""
     if (label is None) == (example is None):
         raise typer.BadParameter("give either a LABEL or --example")
-    asker = _Asker(config, broker, state_dir, as_json)
     if label is None:
-        asker.change("delete", {"example": example}, f"deleted example {example}")
+        editor.change("delete", {"example": example}, f"deleted example {example}")
     else:
         confirm(f"Delete {label} and all its examples?", yes)
-        asker.change("delete", {"label": label}, f"deleted {label}")
+        editor.change("delete", {"label": label}, f"deleted {label}")
 
 
-def configure(
-    label: Label,
-    rotation: RotationOption = None,
-    direction: DirectionOption = None,
-    strictness: StrictnessOption = None,
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
-) -> None:
+def configure(label: Label, flags: SymbolFlags, editor: Editor) -> None:
     """Set a symbol's rotation, direction or strictness."""
-    options = symbol_options(rotation, direction, strictness)
+    options = flags.given()
     if not options:
         raise typer.BadParameter("give --rotation, --direction or --strictness")
     done = ", ".join(f"{name} {'default' if value is None else value}" for name, value in options.items())
-    _Asker(config, broker, state_dir, as_json).change("configure", {"label": label, **options}, f"{label}: {done}")
+    editor.change("configure", {"label": label, **options}, f"{label}: {done}")
 
 
-def _switch(enabled: bool) -> Any:
+def _switch(enabled: bool) -> Command:
     state = "on" if enabled else "off"
 
-    def command(
-        labels: Builtins = None,
-        as_json: JsonOption = False,
-        broker: BrokerOption = None,
-        state_dir: StateDirOption = None,
-        config: ConfigOption = None,
-    ) -> None:
+    def command(labels: Builtins = None, *, editor: Editor) -> None:
         payload = {"enabled": enabled, **({"labels": labels} if labels else {})}
         done = f"switched {state} {', '.join(labels or ['all built-in symbols'])}"
-        _Asker(config, broker, state_dir, as_json).change("builtin", payload, done)
+        editor.change("builtin", payload, done)
 
     command.__doc__ = f"Switch built-in symbols {state}."
     return command
-
-
-enable, disable = _switch(True), _switch(False)
 
 
 def set_(
     name: Annotated[str, typer.Argument(metavar="SET", show_default=False)],
     labels: Annotated[list[str] | None, typer.Argument(metavar="[LABEL...]", show_default=False)] = None,
     remove: Annotated[bool, typer.Option("--delete", help="Delete the set.")] = False,
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    editor: Editor,
 ) -> None:
     """Define a named set of symbols, which `assign` gives to tablets."""
     if remove == bool(labels):
         raise typer.BadParameter("give either the set's symbols or --delete")
     done = f"set {name}: {', '.join(labels)}" if labels else f"deleted the set {name}"
-    _Asker(config, broker, state_dir, as_json).change("set", {"name": name, "labels": labels or None}, done)
+    editor.change("set", {"name": name, "labels": labels or None}, done)
 
 
 def assign(
     tablet: Annotated[str, typer.Argument(metavar="TABLET", show_default=False)],
     name: Annotated[str | None, typer.Argument(metavar="[SET]", help="Default: none, so all symbols.")] = None,
-    as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    *,
+    editor: Editor,
 ) -> None:
     """Have a tablet listen for one set of symbols only."""
     done = f"{tablet} listens for the set {name}" if name else f"{tablet} has no set assigned"
-    _Asker(config, broker, state_dir, as_json).change("assign", {"tablet": tablet, "set": name}, done)
+    editor.change("assign", {"tablet": tablet, "set": name}, done)
+
+
+COMMANDS: dict[str, Command] = {
+    "list": list_,
+    "show": show,
+    "rename": rename,
+    "delete": delete,
+    "configure": configure,
+    "enable": _switch(True),
+    "disable": _switch(False),
+    "set": set_,
+    "assign": assign,
+    "import": import_,
+    "export": export,
+}

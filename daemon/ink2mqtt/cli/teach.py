@@ -5,17 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, StateDirOption, run_async
+from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.daemon import Daemon
 from ink2mqtt.cli.ink_options import (
     FILES_HELP,
-    DirectionOption,
-    LimitOption,
-    OnlyOption,
-    RotationOption,
-    StrictnessOption,
-    library_at,
-    read_ink,
-    symbol_options,
+    Selection,
+    SymbolFlags,
 )
 from ink2mqtt.cli.terminal import counted, print_json, remark, say
 from ink2mqtt.errors import UserError
@@ -28,10 +23,6 @@ if TYPE_CHECKING:
 MOST_FROM_FILES = 100
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(teach)
-
-
 def teach(
     label: Annotated[str, typer.Argument(metavar="LABEL", help="The symbol's name.", show_default=False)],
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help=FILES_HELP)] = None,
@@ -41,23 +32,19 @@ def teach(
         float, typer.Option(min=0.1, max=3600, metavar="SECONDS", help="With --tablet: the wait for each.")
     ] = 60,
     result: Annotated[str | None, typer.Option(metavar="ID", help="Take a recent result's ink, to correct it.")] = None,
-    rotation: RotationOption = None,
-    direction: DirectionOption = None,
-    strictness: StrictnessOption = None,
-    only: OnlyOption = None,
-    limit: LimitOption = None,
+    *,
+    flags: SymbolFlags,
+    selection: Selection,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    state_dir: StateDirOption = None,
-    config: ConfigOption = None,
+    daemon: Daemon,
 ) -> None:
     """Teach a symbol from a tablet, a recent result or a file."""
     if sum(map(bool, (files, tablet, result))) != 1:
         raise typer.BadParameter("give one source of ink: a FILE, --tablet or --result")
-    if state_dir and not files:
+    if daemon.state_dir and not files:
         raise typer.BadParameter("--tablet and --result need a running daemon, so leave out --state-dir")
-    request = {"label": label, **symbol_options(rotation, direction, strictness)}
-    drawings = _examples(files, only, limit) if files else []
+    request = {"label": label, **flags.given()}
+    drawings = _checked(selection.read_ink(files)) if files else []
 
     def show(answer: dict[str, Any]) -> None:
         if as_json:
@@ -68,31 +55,27 @@ def teach(
         if answer["warning"]:
             remark(f"warning: {answer['warning']}")
 
-    async def main() -> None:
-        async with library_at(config, broker, state_dir) as library:
-            if result:
-                show(await library.request("teach", {**request, "result": result}))
-            for drawing in drawings:
-                show(await library.request("teach", {**request, "strokes": drawing.strokes}))
-            for turn in range(1, count + 1) if tablet else ():
-                remark(f"draw {label} on {tablet}" + (f" ({turn} of {count})" if count > 1 else ""))
-                show(await _from_tablet(library, {**request, "tablet": tablet, "timeout_s": timeout}))
+    async def teach_all(library: "LibraryClient") -> None:
+        if result:
+            show(await library.request("teach", {**request, "result": result}))
+        for drawing in drawings:
+            show(await library.request("teach", {**request, "strokes": drawing.strokes}))
+        for turn in range(1, count + 1) if tablet else ():
+            remark(f"draw {label} on {tablet}" + (f" ({turn} of {count})" if count > 1 else ""))
+            show(await _from_tablet(library, {**request, "tablet": tablet, "timeout_s": timeout}))
 
-    run_async(main())
+    daemon.use(teach_all)
 
 
-def _examples(files: list[Path], only: list[str] | None, limit: int | None) -> list["Drawing"]:
+def _checked(drawings: list["Drawing"]) -> list["Drawing"]:
     """Checked here, so that a bad drawing late in a file doesn't leave the earlier ones taught."""
     from ink2mqtt.library.catalog import pack_example
 
-    drawings = read_ink(files, only, limit)
     if len(drawings) > MOST_FROM_FILES:
         raise UserError(f"that is {len(drawings):,} drawings: choose with --only and --limit, or use `symbols import`")
     for drawing in drawings:
-        try:
+        with drawing.blamed():
             pack_example(drawing.strokes)
-        except UserError as error:
-            raise UserError(f"{drawing.place}: {error}") from None
     return drawings
 
 
