@@ -6,8 +6,8 @@ import math
 from collections import OrderedDict, deque
 from enum import Enum, auto
 
-from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
+from ink2mqtt.core.events import Events, ResultEvent
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
@@ -37,11 +37,13 @@ class State(Enum):
 class Shared:
     """What all the tablets use, and what they add up to."""
 
-    def __init__(self, library: Library, link: Link, announcer: Announcer, counters: Counters) -> None:
-        self.library, self.link, self.announcer, self.counters = library, link, announcer, counters
+    def __init__(self, library: Library, link: Link, events: Events, counters: Counters) -> None:
+        self.library, self.link, self.events, self.counters = library, link, events, counters
         self.on_seen: Signal[[str]] = Signal()
         self.doubtful = True
         """We have only just begun to listen, so a drawing that seems to begin now may have begun before."""
+        self.for_teaching: set[str] = set()
+        """The tablets whose next drawing is wanted as an example."""
         self.points = 0
         self.known: dict[str, Tablet] = {}
         self.idle: OrderedDict[str, Tablet] = OrderedDict()
@@ -53,12 +55,12 @@ class Shared:
 class Complaints:
     """Errors for a tablet's topic, at a limited rate. Each says how many were kept back before it."""
 
-    def __init__(self, announcer: Announcer) -> None:
-        self._announcer, self._rate, self._suppressed = announcer, RateLimit(ERROR_INTERVAL_MS, ERROR_BURST), 0
+    def __init__(self, events: Events) -> None:
+        self._events, self._rate, self._suppressed = events, RateLimit(ERROR_INTERVAL_MS, ERROR_BURST), 0
 
     def add(self, tablet: str, why: str) -> None:
         if self._rate.admit(clock.now_ms()):
-            self._announcer.error(tablet, why, self._suppressed)
+            self._events.on_error(tablet, why, self._suppressed)
             self._suppressed = 0
         else:
             self._suppressed += 1
@@ -72,7 +74,7 @@ class Tablet:
         self.points = 0
         """About how many points its stream holds."""
         self.last_ms = -math.inf
-        self.complaints = Complaints(shared.announcer)
+        self.complaints = Complaints(shared.events)
         # The throttle's: what the tablet may still spend, and the messages that wait for it, with their arrival times.
         self.allowance, self.backlog, self.backlog_bytes = allowance, deque[tuple[bytes, float]](), 0
         self._preview = False
@@ -143,14 +145,14 @@ class Tablet:
         self.interrupt(now)
 
     def settle(self, events: list[Event], due_ms: float) -> None:
-        """Publish what the stream gave, and set the timer to its deadline."""
-        announcer, deadline = self._shared.announcer, self.stream.deadline
+        """Pass on what the stream gave, and set the timer to its deadline."""
+        deadline = self.stream.deadline
         for event in events:
             if isinstance(event, Symbol):
-                announcer.symbol(self.name, event, due_ms, self.stream.whole, self.points)
+                self._shared.events.on_result(ResultEvent(self.name, event, due_ms, self.stream.whole, self.points))
                 self._count_points()
             else:
-                announcer.preview(self.name, event)
+                self._shared.events.on_preview(self.name, event)
         if deadline is None:
             self._set_timer(math.inf)
             self._count_points()
@@ -162,7 +164,7 @@ class Tablet:
     def _enter(self, state: State) -> None:
         shared, previous, self.state = self._shared, self.state, state
         if previous is State.IDLE and state is not State.IDLE:
-            self.stream.whole = self.name in shared.announcer.captures
+            self.stream.whole = self.name in shared.for_teaching
             del shared.idle[self.name]
             shared.all_idle.clear()
         elif state is State.IDLE and previous is not State.IDLE:
@@ -177,7 +179,7 @@ class Tablet:
 
     def _new_stream(self) -> InkStream:
         stream = InkStream(self._shared.library.symbols_for(self.name), self._params())
-        stream.whole = self.name in self._shared.announcer.captures
+        stream.whole = self.name in self._shared.for_teaching
         return stream
 
     def _params(self) -> StreamParams:

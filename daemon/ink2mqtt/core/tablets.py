@@ -2,10 +2,9 @@
 
 import logging
 import math
-from collections.abc import Callable
 
-from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
+from ink2mqtt.core.events import Events
 from ink2mqtt.core.presence import Presence
 from ink2mqtt.core.tablet import Complaints, Shared, State, Tablet
 from ink2mqtt.core.throttle import Throttle
@@ -30,17 +29,16 @@ WARNING_INTERVAL_MS = 60_000
 
 
 class Tablets:
-    def __init__(
-        self, library: Library, link: Link, presence: Presence, announcer: Announcer, counters: Counters
-    ) -> None:
-        self._library, self._presence, self.announcer, self._counters = library, presence, announcer, counters
-        self._shared = shared = Shared(library, link, announcer, counters)
-        self.known, self._idle, self.all_idle, self.on_seen = shared.known, shared.idle, shared.all_idle, shared.on_seen
+    def __init__(self, library: Library, link: Link, presence: Presence, events: Events, counters: Counters) -> None:
+        self._library, self._presence, self._counters = library, presence, counters
+        self._shared = shared = Shared(library, link, events, counters)
+        self.known, self._idle, self.all_idle = shared.known, shared.idle, shared.all_idle
+        self.on_seen, self.for_teaching = shared.on_seen, shared.for_teaching
         self._limit = library.settings.limits.tablets
         self._throttle = Throttle(library.settings.limits.messages_per_second, counters, self._overloaded)
         self._by_topic: dict[str, Tablet] = {}
         self._turned_away_ms = -math.inf
-        self._strangers, self._warnings = Complaints(announcer), RateLimit(WARNING_INTERVAL_MS)
+        self._strangers, self._warnings = Complaints(events), RateLimit(WARNING_INTERVAL_MS)
         library.on_changed.connect(self._follow_library)
         presence.on_serving.connect(self._trust)
         link.on_lost.connect(self._lose_broker)
@@ -63,20 +61,25 @@ class Tablets:
                 tablet.interrupt(now)
                 self._overloaded(tablet, "too much ink is pending on all the tablets together")
 
-    def capture(self, name: str, deliver: Callable[[bytes], object]) -> None:
-        """Hand over the tablet's next drawing, whole, instead of publishing it as a symbol."""
-        self.announcer.captures[name] = deliver
+    def capture(self, name: str) -> None:
+        """Until `release`, the tablet's drawings are taken whole, for teaching, and trigger nothing."""
+        self.for_teaching.add(name)
         if tablet := self.known.get(name):
             tablet.stream.whole = True
 
     def release(self, name: str) -> None:
         """Call a capture off. A drawing that was begun for it still triggers nothing."""
-        self.announcer.captures.pop(name, None)
+        self.for_teaching.discard(name)
 
     def forget(self, name: str) -> None:
         if name in self._idle:
             self._evict(name)
         elif tablet := self.known.get(name):
+            tablet.announced = False
+
+    def report_again(self) -> None:
+        """Have `on_seen` tell of each tablet once more, at its next message."""
+        for tablet in self.known.values():
             tablet.announced = False
 
     def close(self) -> None:

@@ -84,7 +84,7 @@ class Teaching:
             replaced = UserError(f"a newer request is waiting for a drawing on {quote(tablet)}", "cancelled")
             self.deliver("tablet", tablet, replaced)
             await asyncio.sleep(0)
-        self._tablets.capture(tablet, bool)
+        self._tablets.capture(tablet)
         self.on_capture(tablet, seconds)
         try:
             too_late = UserError(f"nothing was drawn on {quote(tablet)} in {seconds:g} s", "timeout")

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES, MAX_TOKEN_LENGTH
 from ink2mqtt.protocol.wire import Format, decode, encode
-from inkmatch.limits import Size
+from inkmatch.errors import InkError
+from inkmatch.limits import Size, check_size
 
 _TYPES = frozenset({"down", "move", "up", "cancel", "commit", "probe"})
 _MAX_SEQ = 2**64
@@ -53,23 +54,20 @@ def decode_event(payload: bytes) -> PenEvent:
     if seq is not None and not (type(seq) is int and 0 <= seq < _MAX_SEQ):
         seq = _whole_number(seq)
     if kind != "down":
-        return PenEvent(kind, points, seq, None, None, False)
+        # Nearly every message is one of these, and a named tuple's own constructor takes twice as long.
+        return tuple.__new__(PenEvent, (kind, points, seq, None, None, False))
     preview = message.get("preview")
     if not isinstance(preview, bool | None):
         raise UserError(f"preview must be true or false, not {quote(preview)}")
-    return PenEvent(kind, points, seq, _boot(message.get("boot")), check_size(message.get("size")), bool(preview))
+    return PenEvent(kind, points, seq, _boot(message.get("boot")), _size(message.get("size")), bool(preview))
 
 
-def check_size(size: object) -> tuple[float, float] | None:
-    if size is None:
-        return None
-    if isinstance(size, list | tuple) and len(size) == 2 and all(_is_length(side) for side in size):
-        return float(size[0]), float(size[1])
-    raise UserError("size must be [width, height], two positive numbers")
-
-
-def _is_length(side: Any) -> bool:
-    return type(side) in (int, float) and 1e-9 <= side <= 1e12
+def _size(size: Any) -> tuple[float, float] | None:
+    try:
+        check_size(size)
+    except InkError as error:
+        raise UserError(str(error)) from None
+    return None if size is None else (float(size[0]), float(size[1]))
 
 
 def _single_point(message: dict[str, Any]) -> list[Any]:

@@ -33,7 +33,7 @@ async def test_a_captured_drawing_is_taught_whole_and_triggers_nothing(serve, cl
     core = await serve()
     request = {"label": "two stars", "tablet": "desk", "transaction": "once"}
     teaching = asyncio.create_task(client.request("teach", **request))
-    await until(lambda: core.tablets.announcer.captures)
+    await until(lambda: core.tablets.for_teaching)
     client.send("ink/bridge/request/teach", request, qos=1)
     await client.draw("desk", [[[1, 1, 0]]])
     await client.draw("desk", shape("star") + shape("star", offset=(600, 100), start=2000))
@@ -56,7 +56,7 @@ async def test_a_capture_ends_by_timeout_cancellation_a_newer_one_or_shutdown(se
     await client.draw("desk", shape("star"))
     assert (await client.next("ink/desk/symbol"))["label"] == "star"
     last = asyncio.create_task(client.request("teach", label="a", tablet="desk"))
-    await until(lambda: core.tablets.announcer.captures)
+    await until(lambda: core.tablets.for_teaching)
     await serve.stop(core)
     assert "stopping" in (await last)["error"]
 

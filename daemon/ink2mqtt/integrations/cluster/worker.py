@@ -105,7 +105,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
             match {} if retained else wire.decode(payload):
                 case {"capture": str(tablet), "seconds": float(seconds)}:
                     release(tablet)
-                    tablets.capture(tablet, bool)
+                    tablets.capture(tablet)
                     expiries[tablet] = asyncio.get_running_loop().call_later(seconds, release, tablet)
                 case {"release": str(tablet)}:
                     release(tablet)

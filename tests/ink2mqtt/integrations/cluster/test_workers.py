@@ -36,7 +36,7 @@ async def test_teaching_takes_ink_from_a_workers_tablet(serve, client):
     follower = await serve(cluster=UPSTAIRS)
     await client.state("online", "ink/bridge/workers/upstairs/state")
     teaching = asyncio.create_task(client.request("teach", label="lights", tablet="study"))
-    await until(lambda: follower.tablets.announcer.captures)
+    await until(lambda: follower.tablets.for_teaching)
     await client.draw("study", NEW_SYMBOL)
     assert (await teaching)["data"]["examples"] == 1
     await client.draw("study", shape("heart"))
