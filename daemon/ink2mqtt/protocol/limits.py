@@ -2,7 +2,7 @@
 
 # A whole drawing of 5,000 points fits in one message; a real message holds a few points.
 MAX_PEN_BYTES = 256 * 1024
-# Holds the largest drawing that the engine takes, as JSON. Anything larger is skipped without being kept in memory.
+# Holds the largest drawing that the engine takes, as JSON. Anything larger is refused undecoded.
 MAX_MESSAGE_BYTES = 2 * 1024 * 1024
 # Imports and exports travel in parts of about this size, each decoded in a few milliseconds between pen messages.
 PART_BYTES = 96 * 1024
