@@ -40,10 +40,14 @@ class Broker:
         return load(self.config, self.broker)
 
 
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return is_dataclass(parameter.annotation)
+
+
 def with_groups(command: Command) -> Command:
     """For typer, which has no groups of options: a parameter whose type is a dataclass stands for all its fields."""
     declared = inspect.signature(command).parameters
-    groups = {name: with_groups(each.annotation) for name, each in declared.items() if is_dataclass(each.annotation)}
+    groups = {name: with_groups(each.annotation) for name, each in declared.items() if _is_group(each)}
     fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command, assigned=("__name__", "__doc__"), updated=())
