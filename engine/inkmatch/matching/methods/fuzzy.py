@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkmatch.ink.drawing import Floats, Ink, Positions
+from inkmatch.ink.drawing import LEAST_LENGTH, Floats, Ink, Positions
 from inkmatch.matching.methods.base import Match, best_rows, first_rows
 
 # Shorter segments, as a share of the symbol's diameter, are dots and slips.
@@ -86,6 +86,10 @@ class Fuzzy:
         angles = np.maximum(0, 1 - np.abs((eighths[:, :, None] - np.arange(4) + 2) % 4 - 2))
         apart = np.abs(order - order[:, None])
         weights = shares * np.where(apart == 1, NEIGHBOUR_WEIGHT, apart > 0)
+        middles = (starts + ends) / 2
+        distant = weights * (1 + np.abs(((middles - middles[:, None]) / headings[:, None]).real))
+        # Distance only shares the weight out, so that descriptors keep their scale.
+        weights = distant * (weights.sum(1) / np.maximum(distant.sum(1), LEAST_LENGTH))[:, None]
         matrices = (angles * weights[:, :, None]).transpose(0, 2, 1) @ _overlaps(starts, ends)
         return Description(matrices.astype(np.float32), shares, headings, turning)
 
