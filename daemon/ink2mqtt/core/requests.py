@@ -14,9 +14,11 @@ from typing import Any
 
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.errors import UserError
+from ink2mqtt.library.dispatch import OPERATIONS
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_TOKEN_LENGTH
+from ink2mqtt.protocol.responses import Response
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
@@ -31,7 +33,6 @@ REMEMBERED_REQUESTS = 2000
 # Requests under way, which are held in memory.
 MAX_PENDING = 1000
 MAX_PENDING_BYTES = 8 * 1024 * 1024
-_READ_ONLY = {"list", "show", "export", "info", "recognize", "confusions", "health"}
 _MAX_OP_LENGTH = 64
 
 
@@ -55,13 +56,13 @@ class Requests:
     def on_message(self, topic: str, payload: bytes, retained: bool) -> None:
         op = topic.rpartition("/")[2]
         # An empty message may be someone clearing a retained request, unless it can do no harm.
-        if retained or len(op) > _MAX_OP_LENGTH or (not payload and op not in _READ_ONLY):
+        if retained or len(op) > _MAX_OP_LENGTH or (not payload and not _is_read_only(op)):
             return
         if len(self.pending) >= MAX_PENDING or self._pending_bytes + len(payload) > MAX_PENDING_BYTES:
             transaction = None
             with contextlib.suppress(UserError):
                 transaction = _transaction(wire.decode(payload, 4096))
-            self._send(op, self._response({}, "too many requests are under way; try again", transaction))
+            self._send(op, self._response(UserError("too many requests are under way; try again", "busy"), transaction))
             return
         self._pending_bytes += len(payload)
         self.pending.add(task := asyncio.create_task(self._answer(op, payload)))
@@ -91,20 +92,20 @@ class Requests:
         try:
             request = wire.decode(payload) if payload else {}
             transaction = _transaction(request)
-            if transaction is not None and op not in _READ_ONLY:
+            if transaction is not None and not _is_read_only(op):
                 key = hashlib.sha256(op.encode() + b"/" + payload).digest()
                 self._forget_old()
                 if key in self._answers:
                     return self._answers[key][1]  # None while the first is under way; its answer serves both
                 self._answers[key] = clock.seconds(), None
-            response = self._response(await self._run(op, request), None, transaction)
+            response = self._response(await self._run(op, request), transaction)
         except Exception as error:
-            if not isinstance(error, UserError):
-                log.exception("the request %r failed", op)
             # It changed nothing, so it may be tried again.
             self._answers.pop(key or b"", None)
-            why = str(error) if isinstance(error, UserError) else "the daemon failed; its log says why"
-            return self._response({}, why, transaction)
+            if isinstance(error, UserError):
+                return self._response(error, transaction)
+            log.exception("the request %r failed", op)
+            return self._response(UserError("the daemon failed; its log says why", "failed"), transaction)
         if key:
             self._answers[key] = clock.seconds(), response
         return response
@@ -114,17 +115,24 @@ class Requests:
         while answers and (len(answers) > REMEMBERED_REQUESTS or next(iter(answers.values()))[0] < since):
             answers.popitem(last=False)
 
-    def _response(self, data: Data, error: str | None, transaction: object) -> bytes:
+    def _response(self, outcome: Data | UserError, transaction: str | float | None) -> bytes:
         self._counters.requests += 1
-        self._counters.failed_requests += error is not None
-        message = {"status": "error" if error else "ok", "data": data, "error": error, "transaction": transaction}
+        if isinstance(outcome, UserError):
+            self._counters.failed_requests += 1
+            message = Response(status="error", data={}, error=str(outcome), code=outcome.code, transaction=transaction)
+        else:
+            message = Response(status="ok", data=outcome, error=None, code=None, transaction=transaction)
         return wire.encode(message, self._output)
 
     def _send(self, op: str, response: bytes) -> None:
         self._link.send(self._topics.response(op), response, qos=1)
 
 
-def _transaction(request: Data) -> object:
+def _is_read_only(op: str) -> bool:
+    return op in OPERATIONS and OPERATIONS[op].read_only
+
+
+def _transaction(request: Data) -> str | float | None:
     transaction = request.pop("transaction", None)
     if isinstance(transaction, str):
         if len(transaction) <= MAX_TOKEN_LENGTH:

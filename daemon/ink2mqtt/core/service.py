@@ -6,21 +6,21 @@ import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
+from ink2mqtt.core.events import Events
 from ink2mqtt.core.presence import Presence
 from ink2mqtt.core.publishing import publish_events
 from ink2mqtt.core.requests import Requests
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
-from ink2mqtt.library import schemas
+from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
-from ink2mqtt.library.operations import Handler, Operations
+from ink2mqtt.library.operations import dispatcher_for
 from ink2mqtt.mqtt import BrokerError, OnMessage
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.outbox import Outbox
 from ink2mqtt.mqtt.router import Router
-from ink2mqtt.protocol import wire
+from ink2mqtt.protocol import requests, responses, wire
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.system.signals import Signal
 
@@ -43,15 +43,15 @@ class Core:
         self._link = Link(settings.broker, self._router, self.counters)
         self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
         self._outbox = Outbox(settings.limits.fresh_s, self.counters)
-        self.events = Announcer()
+        self.events = Events()
         self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
         self.teaching = Teaching(self.tablets)
         publish_events(self.events, self.topics, settings.output, self._link, self._outbox)
         self.events.on_result.connect(self.counters.count_result)
         self.events.on_result.connect(self.teaching.hear_result)
-        self._operations = Operations(library, self.teaching.find_ink)
-        self.add_request("cancel_teach", self.teaching.cancel, schemas.OfTablet)
-        self.add_request("forget", self._forget, schemas.OfTablet)
+        self.operations = dispatcher_for(library, self.teaching.find_ink)
+        self.operations.add(self.teaching, self)
+        self.request = self.operations.run
         self._requests = Requests(settings, self._link, presence.serving, self.counters, self.request)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -61,6 +61,7 @@ class Core:
         self.on_trouble: Signal[[str]] = Signal()
         """Why the daemon isn't online, in words."""
 
+        self.on_tablet_forgotten.connect(self.tablets.forget)
         self._link.on_trouble.connect(self.on_trouble)
         self._link.on_lost.connect(self._outbox.close)
         presence.on_trouble.connect(self.on_trouble)
@@ -97,12 +98,6 @@ class Core:
     async def read_retained(self, topics: list[str], callback: OnMessage) -> None:
         """Call back with what the broker retains on these topics. Raises BrokerError while it is away."""
         await self._link.read_retained(topics, callback)
-
-    async def request(self, op: str, payload: dict[str, Any]) -> dict[str, Any]:
-        return await self._operations.run(op, payload)
-
-    def add_request(self, op: str, handler: Handler, schema: type[schemas.Request] = schemas.Request) -> None:
-        self._operations.handlers[op] = (schema, handler)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run for the daemon's life. If it fails, the daemon stops."""
@@ -153,9 +148,9 @@ class Core:
         if self._presence.serving.is_set():
             self.send(self.topics.symbols, wire.encode(self.library.listing(), self.settings.output), 1, retain=True)
 
-    async def _forget(self, request: schemas.OfTablet) -> dict[str, Any]:
+    @operation("forget", requests.OfTablet)
+    async def _forget(self, request: requests.OfTablet) -> responses.ForTablet:
         if request.tablet not in self.library.fixed.tablets:
             await self.request("assign", {"tablet": request.tablet, "set": None})
-        self.tablets.forget(request.tablet)
         self.on_tablet_forgotten(request.tablet)
         return {"tablet": request.tablet}

@@ -5,13 +5,13 @@ The ink may be with a worker. The signals ask for it there, and `deliver` brings
 
 import asyncio
 from collections import OrderedDict
-from typing import Any
 
 from ink2mqtt.core.events import ResultEvent
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library import schemas
 from ink2mqtt.library.catalog import pack_ink
+from ink2mqtt.library.dispatch import operation
+from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
 from ink2mqtt.system.signals import Signal
 
@@ -51,7 +51,7 @@ class Teaching:
             self.deliver("tablet", result.tablet, ink)
             self.on_drawn(result.tablet, ink)
 
-    async def find_ink(self, request: schemas.Teach) -> bytes:
+    async def find_ink(self, request: requests.Teach) -> bytes:
         if request.tablet:
             return await self._next_drawing(request.tablet, request.timeout_s)
         result = request.result or ""
@@ -70,7 +70,8 @@ class Teaching:
         wanted.set_result(outcome)
         return True
 
-    async def cancel(self, request: schemas.OfTablet) -> dict[str, Any]:
+    @operation("cancel_teach", requests.OfTablet)
+    async def _cancel(self, request: requests.OfTablet) -> responses.Cancelled:
         cancelled = self.deliver("tablet", request.tablet, UserError("the teaching was cancelled", "cancelled"))
         return {"tablet": request.tablet, "cancelled": cancelled}
 

@@ -10,6 +10,7 @@ from typing import Any
 import psutil
 
 from ink2mqtt.core import Core
+from ink2mqtt.library.dispatch import operation
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.status import Gauges, Health, figures
 from ink2mqtt.system import clock
@@ -19,36 +20,40 @@ def gauges(core: Core) -> Gauges:
     return Gauges(len(core.tablets.known), core.tablets.drawing, len(core.library.catalog.examples))
 
 
+class _Reporter:
+    def __init__(self, core: Core) -> None:
+        self._core, self._started, self._version = core, clock.seconds(), version("ink2mqtt")
+
+    def report(self) -> Health:
+        return Health(
+            version=self._version,
+            time=round(time.time(), 3),
+            uptime_s=round(clock.seconds() - self._started),
+            cpu_s=round(time.process_time(), 3),
+            resident_mb=round(psutil.Process().memory_info().rss / 1e6, 1),
+            rejected=dict(self._core.counters.rejected),
+            **{name: value for name, _, value in figures(gauges(self._core)) + figures(self._core.counters)},
+        )
+
+    @operation("health", read_only=True)
+    async def _answer(self, request: object) -> dict[str, Any]:
+        return vars(self.report())
+
+
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    topic = core.topics.own("health", core.settings.cluster.worker)
-    started, process, release = clock.seconds(), psutil.Process(), version("ink2mqtt")
-
-    def report() -> dict[str, Any]:
-        health = Health(
-            version=release,
-            time=round(time.time(), 3),
-            uptime_s=round(clock.seconds() - started),
-            cpu_s=round(time.process_time(), 3),
-            resident_mb=round(process.memory_info().rss / 1e6, 1),
-            rejected=dict(core.counters.rejected),
-            **{name: value for name, _, value in figures(gauges(core)) + figures(core.counters)},
-        )
-        return vars(health)
+    topic, reporter = core.topics.own("health", core.settings.cluster.worker), _Reporter(core)
 
     def publish() -> None:
         if core.online:
-            core.send(topic, wire.encode(report(), core.settings.output), qos=1, retain=True)
+            core.send(topic, wire.encode(vars(reporter.report()), core.settings.output), qos=1, retain=True)
 
     async def keep_publishing() -> None:
         while True:
             await asyncio.sleep(core.settings.metrics.health_interval_s)
             publish()
 
-    async def answer(payload: object) -> dict[str, Any]:
-        return report()
-
     core.on_online.connect(publish)
-    core.add_request("health", answer)
+    core.operations.add(reporter)
     core.spawn(keep_publishing())
     yield

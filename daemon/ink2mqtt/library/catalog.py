@@ -2,12 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import msgpack
 import numpy as np
 
 from ink2mqtt.errors import UserError
+from ink2mqtt.protocol.responses import OptionValues, SetupDocument
 from inkmatch import InkError, Strokes, SymbolOptions, as_strokes, check_example
 
 DEFAULT_OPTIONS = SymbolOptions()
@@ -64,6 +65,9 @@ class Setup:
     def options_of(self, label: str) -> SymbolOptions:
         return self.options.get(label, DEFAULT_OPTIONS)
 
+    def values_of(self, label: str) -> OptionValues:
+        return cast(OptionValues, dict(vars(self.options_of(label))))
+
     def joined(self, newer: "Setup") -> "Setup":
         return Setup(
             self.options | newer.options,
@@ -72,8 +76,8 @@ class Setup:
             self.tablets | newer.tablets,
         )
 
-    def as_document(self) -> dict[str, Any]:
-        options = {label: dict(vars(options)) for label, options in self.options.items()}
+    def as_document(self) -> SetupDocument:
+        options = {label: self.values_of(label) for label in self.options}
         return {"options": options, "builtin_off": sorted(self.builtin_off), "sets": self.sets, "tablets": self.tablets}
 
     @classmethod

@@ -2,13 +2,13 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Any
 
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.catalog import DEFAULT_OPTIONS, Catalog, Change, Setup, ink_as_lists
 from ink2mqtt.library.matcher import Matcher
 from ink2mqtt.library.store import Store
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
+from ink2mqtt.protocol.responses import Entry, Listing
 from ink2mqtt.settings.engine import new_recognizer
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system.signals import Signal
@@ -93,7 +93,7 @@ class Library:
 
     def known(self, label: str) -> str:
         if label not in self.catalog.symbols and label not in BUILTIN:
-            raise UserError(f"there is no symbol {quote(label)}")
+            raise UserError(f"there is no symbol {quote(label)}", "not_found")
         return label
 
     def builtin_examples(self, label: str) -> list[Strokes]:
@@ -106,16 +106,16 @@ class Library:
             return ink_as_lists(next(iter(taught.values())).ink)
         return BUILTIN[label][0]
 
-    def entry(self, label: str) -> dict[str, Any]:
+    def entry(self, label: str) -> Entry:
         return {
             "label": label,
             "builtin": label in BUILTIN,
             "enabled": self._enabled(label),
             "examples": len(self.catalog.symbols.get(label, ())),
-            **vars(self.setup.options_of(label)),
+            **self.setup.values_of(label),
         }
 
-    def listing(self) -> dict[str, Any]:
+    def listing(self) -> Listing:
         return {
             "revision": self.catalog.revision,
             "symbols": [self.entry(label) for label in self.labels()],
@@ -147,4 +147,4 @@ class Library:
             ("tablets that are given a set", len(change.setup.tablets), MAX_ASSIGNMENTS),
         ):
             if count > limit:
-                raise UserError(f"the library holds at most {limit:,} {what}; nothing was changed")
+                raise UserError(f"the library holds at most {limit:,} {what}; nothing was changed", "limit")

@@ -65,7 +65,7 @@ class Store:
                 if change.setup != before:
                     self._write_setup(change.setup)
         except sqlite3.Error as error:
-            raise UserError(f"the change could not be stored, and nothing was changed: {error}") from None
+            raise UserError(f"the change could not be stored, and nothing was changed: {error}", "failed") from None
 
     def _create(self) -> None:
         """The file appears whole, so an empty one is known to be damaged."""

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library import schemas
 from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_example
+from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import Pacer
+from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.limits import MAX_LIBRARY_BYTES, PART_BYTES
 from inkmatch import BUILTIN
 
@@ -21,7 +22,7 @@ UPLOAD_TIMEOUT_S = 60
 MAX_UPLOADS = 4
 
 
-def page(examples: list[Example], after: int | None) -> dict[str, Any]:
+def page(examples: list[Example], after: int | None, revision: int) -> responses.Page:
     """The examples whose ids follow `after`, as many as fit in one part."""
     examples = sorted(examples)
     start = end = bisect.bisect_right(examples, after or 0, key=lambda example: example.id)
@@ -30,24 +31,12 @@ def page(examples: list[Example], after: int | None) -> dict[str, Any]:
         size += len(examples[end].ink) + len(examples[end].label)
         end += 1
     return {
+        "revision": revision,
         "examples": [
             {"id": each.id, "label": each.label, "strokes": ink_as_lists(each.ink)} for each in examples[start:end]
         ],
         "next": examples[end - 1].id if end < len(examples) else None,
     }
-
-
-def export(library: Library, request: schemas.Export) -> dict[str, Any]:
-    catalog, setup = library.catalog, library.catalog.setup
-    if request.labels is None:
-        examples = list(catalog.examples.values())
-    else:
-        labels = dict.fromkeys(map(library.known, request.labels))
-        examples = [example for label in labels for example in catalog.examples_of(label)]
-        options = {label: options for label, options in setup.options.items() if label in labels}
-        setup = Setup(options, setup.builtin_off.intersection(labels))
-    first = setup.as_document() if request.after is None else {}
-    return {"revision": catalog.revision, **first, **page(examples, request.after)}
 
 
 @dataclass
@@ -58,18 +47,31 @@ class _Upload:
     expiry: asyncio.TimerHandle | None = None
 
 
-class Importer:
+class Transfer:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._uploads: dict[str | None, _Upload] = {}
 
-    async def take(self, request: schemas.Import) -> dict[str, Any]:
+    @operation("export", requests.Export, read_only=True)
+    async def _export(self, request: requests.Export) -> responses.Exported:
+        catalog, setup = self._library.catalog, self._library.catalog.setup
+        examples = list(catalog.examples.values())
+        if request.labels is not None:
+            labels = dict.fromkeys(map(self._library.known, request.labels))
+            examples = [example for label in labels for example in catalog.examples_of(label)]
+            options = {label: options for label, options in setup.options.items() if label in labels}
+            setup = Setup(options, setup.builtin_off.intersection(labels))
+        first: responses.SetupDocument = setup.as_document() if request.after is None else {}
+        return {**first, **page(examples, request.after, catalog.revision)}
+
+    @operation("import", requests.Import, slow=True)
+    async def _import(self, request: requests.Import) -> responses.Staged | responses.Imported:
         # Taken out while it is worked on, so that any error ends the whole upload.
         upload = self._uploads.pop(request.upload, None) or _Upload()
         if upload.expiry:
             upload.expiry.cancel()
         if request.part != upload.parts:
-            raise UserError(f"the import was interrupted before part {request.part}; nothing was imported")
+            raise UserError(f"the import was interrupted before part {request.part}; nothing was imported", "conflict")
         await self._stage(upload, request.examples)
         if not request.more:
             async with self._library.lock:
@@ -77,7 +79,7 @@ class Importer:
         if request.upload is None or request.model_fields_set & {"options", "builtin_off", "sets", "tablets"}:
             raise UserError("a part that has more to follow needs an upload id, and holds only examples")
         if len(self._uploads) >= MAX_UPLOADS:
-            raise UserError("too many imports are under way; try again in a minute")
+            raise UserError("too many imports are under way; try again in a minute", "busy")
         upload.parts += 1
         upload.expiry = asyncio.get_running_loop().call_later(UPLOAD_TIMEOUT_S, self._uploads.pop, request.upload, None)
         self._uploads[request.upload] = upload
@@ -86,20 +88,24 @@ class Importer:
     async def _stage(self, upload: _Upload, examples: list[Any]) -> None:
         pacer, limit = Pacer(), self._library.settings.limits.examples
         if len(upload.inks) + len(examples) > limit:
-            raise UserError(f"the library holds at most {limit:,} examples (limits.examples); nothing was imported")
+            raise UserError(
+                f"the library holds at most {limit:,} examples (limits.examples); nothing was imported", "limit"
+            )
         for given in examples:
             try:
-                example = schemas.parse(schemas.ImportedExample, given)
+                example = requests.parse(requests.ImportedExample, given)
                 ink = pack_example(example.strokes)
             except UserError as error:
-                raise UserError(f"example {len(upload.inks)}: {error}") from None
+                raise UserError(f"example {len(upload.inks)}: {error}", "bad_example") from None
             upload.inks.append((example.label, digest_of(ink), ink))
             upload.size += len(ink)
             await pacer.breathe()
         if upload.size + sum(other.size for other in self._uploads.values()) > MAX_LIBRARY_BYTES:
-            raise UserError(f"the library holds at most {MAX_LIBRARY_BYTES:,} bytes of ink; nothing was imported")
+            raise UserError(
+                f"the library holds at most {MAX_LIBRARY_BYTES:,} bytes of ink; nothing was imported", "limit"
+            )
 
-    async def _commit(self, upload: _Upload, request: schemas.Import) -> dict[str, Any]:
+    async def _commit(self, upload: _Upload, request: requests.Import) -> responses.Imported:
         catalog = self._library.catalog
         wanted = {(label, digest): ink for label, digest, ink in upload.inks}
         new = [(*key, ink) for key, ink in wanted.items() if key[1] not in catalog.symbols.get(key[0], ())]
@@ -110,7 +116,7 @@ class Importer:
         symbols = len({label for label, _ in wanted})
         return {"added": len(add), "skipped": len(upload.inks) - len(add), "removed": len(remove), "symbols": symbols}
 
-    def _setup_after(self, request: schemas.Import) -> Setup:
+    def _setup_after(self, request: requests.Import) -> Setup:
         before = Setup() if request.replace else self._library.catalog.setup
         options = {label: replace(before.options_of(label), **each.given()) for label, each in request.options.items()}
         # A file from another version may switch off a symbol that this one doesn't have.
@@ -118,5 +124,7 @@ class Importer:
         setup = before.joined(Setup(options, off, request.sets, request.tablets))
         for tablet, name in request.tablets.items():
             if name not in setup.sets and name not in self._library.fixed.sets:
-                raise UserError(f"tablet {quote(tablet)} is given the set {quote(name)}, which doesn't exist")
+                raise UserError(
+                    f"tablet {quote(tablet)} is given the set {quote(name)}, which doesn't exist", "not_found"
+                )
         return setup

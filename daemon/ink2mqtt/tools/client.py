@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import re
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from typing import Any
@@ -14,6 +13,7 @@ from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.settings.model import Settings
 
 Data = dict[str, Any]
+Ask = Callable[[str, Data], Awaitable[Data]]
 Progress = Callable[[int], object] | None
 
 # A daemon that has just been started says that it is online within this time.
@@ -21,7 +21,7 @@ ONLINE_TIMEOUT_S = 4
 # The largest import keeps a small machine busy for minutes. Any other answer is quick, or something is wrong.
 ANSWER_TIMEOUT_S = 30
 SLOW_ANSWER_TIMEOUT_S = 900
-_SLOW = {"import", "configure", "rename"}
+_GONE = {"error": "the daemon went offline before it answered", "code": "unavailable"}
 # As JSON, with a time and a pressure.
 _POINT_BYTES = 30
 
@@ -29,17 +29,20 @@ _POINT_BYTES = 30
 class RequestError(UserError):
     @property
     def example(self) -> int | None:
-        """For a failed import, the place of the example at fault, from 0."""
-        match = re.match(r"example (\d+): ", str(self))
-        return int(match[1]) if match else None
+        return int(str(self).split()[1][:-1]) if self.code == "bad_example" else None
 
 
 class LibraryClient:
-    def __init__(self, ask: Callable[[str, Data], Awaitable[Data]]) -> None:
+    def __init__(self, ask: Ask) -> None:
         self._ask = ask
 
     async def request(self, op: str, payload: Data | None = None) -> Data:
-        return await self._ask(op, payload or {})
+        try:
+            return await self._ask(op, payload or {})
+        except UserError as error:
+            if error.code == "bad_example":
+                raise RequestError(str(error), error.code) from None
+            raise
 
     async def export(self, labels: list[str] | None = None, progress: Progress = None) -> Data:
         document = await self._all_pages("export", {"labels": labels}, progress)
@@ -67,7 +70,7 @@ class LibraryClient:
                 return whole
             latest = await self.request(op, {**payload, "after": after})
             if latest["revision"] != whole["revision"]:
-                raise RequestError("the library was changed while it was being read; try again")
+                raise UserError("the library was changed while it was being read; try again", "conflict")
             whole["examples"] += latest["examples"]
 
 
@@ -85,6 +88,13 @@ def _parts(examples: list[Data]) -> Iterator[list[Data]]:
         yield part
 
 
+def _is_slow(op: str, payload: Data) -> bool:
+    # Asked only when an answer is late, as the handlers bring numpy with them.
+    from ink2mqtt.library import dispatch, operations  # noqa: F401
+
+    return op in dispatch.OPERATIONS and dispatch.OPERATIONS[op].slow and "more" not in payload
+
+
 @contextlib.asynccontextmanager
 async def open_library(settings: Settings, direct: bool = False) -> AsyncIterator[LibraryClient]:
     async with (_direct if direct else _remote)(settings) as ask:
@@ -92,25 +102,17 @@ async def open_library(settings: Settings, direct: bool = False) -> AsyncIterato
 
 
 @contextlib.asynccontextmanager
-async def _direct(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awaitable[Data]]]:
+async def _direct(settings: Settings) -> AsyncIterator[Ask]:
     from ink2mqtt.library.live import Library
-    from ink2mqtt.library.operations import Operations
+    from ink2mqtt.library.operations import dispatcher_for
     from ink2mqtt.library.store import Store
 
     with contextlib.closing(Store(settings.state_dir)) as store:
-        operations = Operations(Library(settings, store))
-
-        async def ask(op: str, payload: Data) -> Data:
-            try:
-                return await operations.run(op, payload)
-            except UserError as error:
-                raise RequestError(str(error)) from None
-
-        yield ask
+        yield dispatcher_for(Library(settings, store)).run
 
 
 @contextlib.asynccontextmanager
-async def _remote(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awaitable[Data]]]:
+async def _remote(settings: Settings) -> AsyncIterator[Ask]:
     from ink2mqtt.mqtt import connect
 
     topics, online = Topics(settings.base_topic), asyncio.Event()
@@ -124,22 +126,24 @@ async def _remote(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awa
             elif topic == topics.state:
                 online.clear()
                 while waiting:
-                    waiting.popitem()[1].set_result({"error": "the daemon went offline before it answered"})
+                    waiting.popitem()[1].set_result(_GONE)
             elif answer := waiting.pop(str(message.get("transaction")), None):
                 answer.set_result(message)
 
     async def ask(op: str, payload: Data) -> Data:
         transaction = uuid.uuid4().hex
         waiting[transaction] = answer = asyncio.get_running_loop().create_future()
-        timeout = (SLOW_ANSWER_TIMEOUT_S if op in _SLOW and "more" not in payload else ANSWER_TIMEOUT_S) + (
-            payload.get("timeout_s", 60) if op == "teach" and "tablet" in payload else 0
-        )
+        timeout = ANSWER_TIMEOUT_S + (payload.get("timeout_s", 60) if op == "teach" and "tablet" in payload else 0)
         connection.send(topics.request(op), wire.encode({**payload, "transaction": transaction}, "msgpack"), qos=1)
-        if not await connection.wait(answer, timeout):
-            raise RequestError(f"the daemon didn't answer: does the ACL let this user write {topics.request(op)}?")
+        await connection.wait(answer, timeout)
+        if not answer.done() and _is_slow(op, payload):
+            await connection.wait(answer, SLOW_ANSWER_TIMEOUT_S)
+        if not answer.done():
+            why = f"the daemon didn't answer: does the ACL let this user write {topics.request(op)}?"
+            raise UserError(why, "timeout")
         response = answer.result()
         if response.get("status") != "ok":
-            raise RequestError(str(response.get("error")))
+            raise UserError(str(response.get("error")), response.get("code", "failed"))
         data: Data = response["data"]
         return data
 
@@ -148,6 +152,7 @@ async def _remote(settings: Settings) -> AsyncIterator[Callable[[str, Data], Awa
         if not await connection.wait(online.wait(), ONLINE_TIMEOUT_S):
             raise UserError(
                 f"no daemon is online at {connection.address} (base topic {topics.base}). "
-                "Start `ink2mqtt run`, or give --state-dir to work on a stopped one"
+                "Start `ink2mqtt run`, or give --state-dir to work on a stopped one",
+                "unavailable",
             )
         yield ask

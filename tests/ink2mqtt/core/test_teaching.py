@@ -48,17 +48,17 @@ async def test_a_captured_drawing_is_taught_whole_and_triggers_nothing(serve, cl
 
 async def test_a_capture_ends_by_timeout_cancellation_a_newer_one_or_shutdown(serve, client):
     core = await serve()
-    assert "nothing was drawn" in (await client.request("teach", label="a", tablet="desk", timeout_s=0.01))["error"]
+    assert (await client.request("teach", label="a", tablet="desk", timeout_s=0.01))["code"] == "timeout"
     older, newer = (asyncio.create_task(client.request("teach", label=label, tablet="desk")) for label in "ab")
     assert "newer request" in (await older)["error"]
     assert (await client.request("cancel_teach", tablet="desk"))["data"]["cancelled"]
-    assert "cancelled" in (await newer)["error"]
+    assert (await newer)["code"] == "cancelled"
     await client.draw("desk", shape("star"))
     assert (await client.next("ink/desk/symbol"))["label"] == "star"
     last = asyncio.create_task(client.request("teach", label="a", tablet="desk"))
     await until(lambda: core.tablets.for_teaching)
     await serve.stop(core)
-    assert "stopping" in (await last)["error"]
+    assert (await last)["code"] == "unavailable"
 
 
 async def test_a_mistake_is_corrected_by_the_results_id(serve, client):
@@ -102,7 +102,7 @@ async def test_a_bad_request_is_answered_with_its_cause(serve, client, op, paylo
     await serve()
     client.send(f"ink/bridge/request/{op}", payload)
     response = await client.next(f"ink/bridge/response/{op}")
-    assert response["status"] == "error"
+    assert (response["status"], response["code"]) == ("error", "unknown_request" if op == "dance" else "invalid")
     assert cause in response["error"]
 
 

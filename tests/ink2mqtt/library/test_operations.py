@@ -2,9 +2,10 @@ import contextlib
 
 import pytest
 
+from ink2mqtt.errors import UserError
 from ink2mqtt.settings.engine import stream_from
 from ink2mqtt.settings.model import Settings
-from ink2mqtt.tools.client import RequestError, open_library
+from ink2mqtt.tools.client import open_library
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 
 TURNED = [[[-y, x, t] for x, y, t in stroke] for stroke in NEW_SYMBOL]
@@ -96,7 +97,7 @@ async def test_the_settings_win_over_requests(open_with):
         ("set", {"name": "s", "labels": []}),
         ("assign", {"tablet": "t", "set": None}),
     ]:
-        with pytest.raises(RequestError, match="in the settings"):
+        with pytest.raises(UserError, match="in the settings"):
             await ask(op, **payload)
     assert "still names 'heart'" in (await ask("rename", label="heart", to="love"))["warning"]
 
@@ -109,25 +110,31 @@ async def test_a_stream_rebuilt_from_the_answers_is_the_tablets_own(open_with):
 
 
 @pytest.mark.parametrize(
-    ("op", "payload", "cause"),
+    ("op", "payload", "cause", "code"),
     [
-        ("teach", {"label": "dot", "strokes": [[[1, 1], [1, 1]]]}, "dot"),
-        ("teach", {"label": "a", "strokes": OTHER, "rotation": "some"}, "rotation: must be 'upright' or 'any'"),
-        ("teach", {"label": "a", "stroke": OTHER}, "did you mean strokes"),
-        ("teach", {"label": "a\n\x1bb", "strokes": OTHER}, "control characters"),
-        ("teach", {"label": "a", "tablet": "desk"}, "needs a running daemon"),
-        ("rename", {"label": "house", "to": "star"}, "already a symbol 'star'"),
-        ("rename", {"label": "mouse", "to": "x"}, "no symbol 'mouse'"),
-        ("delete", {"label": "house", "example": None}, "example must be an id"),
-        ("delete", {"label": "star", "example": 1}, "no example 1 of 'star'"),
-        ("builtin", {"enabled": False, "labels": ["house"]}, "not a built-in"),
-        ("assign", {"tablet": "desk", "set": "none"}, "no set 'none'"),
-        ("set", {"name": "used", "labels": None}, "still given to the tablet 'wall'"),
+        ("teach", {"label": "dot", "strokes": [[[1, 1], [1, 1]]]}, "dot", "invalid"),
+        (
+            "teach",
+            {"label": "a", "strokes": OTHER, "rotation": "some"},
+            "rotation: must be 'upright' or 'any'",
+            "invalid",
+        ),
+        ("teach", {"label": "a", "stroke": OTHER}, "did you mean strokes", "invalid"),
+        ("teach", {"label": "a\n\x1bb", "strokes": OTHER}, "control characters", "invalid"),
+        ("teach", {"label": "a", "tablet": "desk"}, "needs a running daemon", "unavailable"),
+        ("rename", {"label": "house", "to": "star"}, "already a symbol 'star'", "exists"),
+        ("rename", {"label": "mouse", "to": "x"}, "no symbol 'mouse'", "not_found"),
+        ("delete", {"label": "house", "example": None}, "example must be an id", "invalid"),
+        ("delete", {"label": "star", "example": 1}, "no example 1 of 'star'", "not_found"),
+        ("builtin", {"enabled": False, "labels": ["house"]}, "not a built-in", "not_found"),
+        ("assign", {"tablet": "desk", "set": "none"}, "no set 'none'", "not_found"),
+        ("set", {"name": "used", "labels": None}, "still given to the tablet 'wall'", "conflict"),
     ],
 )
-async def test_a_refused_request_names_its_cause_and_changes_nothing(ask, op, payload, cause):
+async def test_a_refused_request_names_its_cause_and_changes_nothing(ask, op, payload, cause, code):
     await ask("import", sets={"used": ["star"]}, tablets={"wall": "used"})
     before = await ask("export")
-    with pytest.raises(RequestError, match=cause):
+    with pytest.raises(UserError, match=cause) as refusal:
         await ask(op, **payload)
+    assert refusal.value.code == code
     assert await ask("export") == before

@@ -5,7 +5,7 @@ import pytest
 from ink2mqtt.errors import UserError
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.tools import client as library_client
-from ink2mqtt.tools.client import RequestError, open_library
+from ink2mqtt.tools.client import open_library
 from support.ink import NEW_SYMBOL_OUTLINE, shape, timed
 
 # Several parts' worth.
@@ -54,14 +54,14 @@ async def test_export_gives_back_what_was_imported_and_a_second_import_adds_noth
 
 
 async def test_an_import_is_all_or_nothing(library):
-    with pytest.raises(RequestError, match="example 80: a single dot") as refusal:
+    with pytest.raises(UserError, match="example 80: a single dot") as refusal:
         await library.import_({**DOCUMENT, "examples": [*EXAMPLES, {"label": "dot", "strokes": [[[0, 0]]]}]})
-    assert refusal.value.example == 80
-    with pytest.raises(RequestError, match="doesn't exist"):
+    assert refusal.value.code == "bad_example"
+    with pytest.raises(UserError, match="doesn't exist"):
         await library.import_({**DOCUMENT, "sets": {}})
-    with pytest.raises(RequestError, match="at most 100 examples"):
+    with pytest.raises(UserError, match="at most 100 examples"):
         await library.import_({"examples": EXAMPLES * 2})
-    with pytest.raises(RequestError, match="interrupted"):
+    with pytest.raises(UserError, match="interrupted"):
         await library.request("import", {"upload": "lost", "part": 3, "examples": EXAMPLES[:1]})
     assert not any((await library.export()).values())
 

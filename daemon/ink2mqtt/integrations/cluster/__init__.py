@@ -5,29 +5,9 @@ has which. A `worker` fetches the ink that it lacks by subscribing to those exac
 brokers drop what they can't queue. Ink that is wanted for teaching travels back as notes. All of it is MessagePack.
 """
 
-from dataclasses import dataclass
-
-from ink2mqtt.protocol.topics import Topics
-
 # Well below the 1,000 messages that Mosquitto queues for one client.
 BATCH = 50
 
-
-@dataclass(frozen=True)
-class ClusterTopics:
-    topics: Topics
-
-    @property
-    def index(self) -> str:
-        return self.topics.own("library/index")
-
-    def example(self, digest: str) -> str:
-        return self.topics.own(f"library/examples/{digest}")
-
-    @property
-    def to_workers(self) -> str:
-        return self.topics.own("cluster/to-workers")
-
-    @property
-    def to_owner(self) -> str:
-        return self.topics.own("cluster/to-owner")
+# The topics, below the main daemon's own.
+INDEX, EXAMPLES = "library/index", "library/examples/"
+TO_WORKERS, TO_OWNER = "cluster/to-workers", "cluster/to-owner"

@@ -3,19 +3,20 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Unpack
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
-from ink2mqtt.integrations.cluster import BATCH, ClusterTopics
+from ink2mqtt.integrations.cluster import BATCH, EXAMPLES, INDEX, TO_OWNER, TO_WORKERS
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.cluster import Index, ToWorkers
 from ink2mqtt.protocol.topics import check_tablet
 
 
 class _Publisher:
-    def __init__(self, core: Core, topics: ClusterTopics) -> None:
-        self._core, self._topics = core, topics
+    def __init__(self, core: Core) -> None:
+        self._core = core
         self._outdated = asyncio.Event()
         self._at_broker: set[str] | None = None
         core.on_library_changed.connect(self._outdated.set)
@@ -49,32 +50,31 @@ class _Publisher:
                 listed = wire.decode(payload)["symbols"].values()
                 digests.update(digest for each in listed for digest in each if digest.isalnum())
 
-        await self._core.read_retained([self._topics.index], hear)
+        await self._core.read_retained([self._core.topics.own(INDEX)], hear)
         return digests
 
     async def _publish(self, at_broker: set[str]) -> None:
         catalog, setup = self._core.library.catalog, self._core.library.setup
         inks = {example.digest: example.ink for example in catalog.examples.values()}
         symbols = {label: list(examples) for label, examples in catalog.symbols.items()}
-        index = wire.encode({"symbols": symbols, **setup.as_document()}, "msgpack")
+        index: Index = {"symbols": symbols, **setup.as_document()}
         # The index goes last, so that it vouches for all the rest.
         changed = [*(inks.keys() - at_broker), *(at_broker - inks.keys())]
         for number, digest in enumerate(changed, 1):
-            topic, ink = self._topics.example(digest), inks.get(digest, b"")
+            topic, ink = self._core.topics.own(EXAMPLES + digest), inks.get(digest, b"")
             if number % BATCH == 0 or not self._core.send(topic, ink, qos=1, retain=True):
                 await self._core.publish(topic, ink, retain=True)
-        await self._core.publish(self._topics.index, index, retain=True)
+        await self._core.publish(self._core.topics.own(INDEX), wire.encode(index, "msgpack"), retain=True)
         self._at_broker = set(inks)
 
 
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    topics, teaching = ClusterTopics(core.topics), core.teaching
-    publisher = _Publisher(core, topics)
+    teaching, publisher = core.teaching, _Publisher(core)
 
-    def tell(**note: Any) -> None:
+    def tell(**note: Unpack[ToWorkers]) -> None:
         if teaching.has_workers:
-            core.send(topics.to_workers, wire.encode(note, "msgpack"), qos=1)
+            core.send(core.topics.own(TO_WORKERS), wire.encode(note, "msgpack"), qos=1)
 
     def hear_state(topic: str, payload: bytes, retained: bool) -> None:
         teaching.has_workers = teaching.has_workers or bool(payload)
@@ -94,6 +94,6 @@ async def serve(core: Core) -> AsyncIterator[None]:
     teaching.on_recall.connect(lambda result: tell(recall=result))
     core.on_tablet_forgotten.connect(lambda tablet: tell(forget=tablet))
     core.subscribe(core.topics.own("state", worker="+"), hear_state)
-    core.subscribe(topics.to_owner, hear_note)
+    core.subscribe(core.topics.own(TO_OWNER), hear_note)
     core.spawn(publisher.run())
     yield

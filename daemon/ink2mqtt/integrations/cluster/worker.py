@@ -5,14 +5,15 @@ import contextlib
 import itertools
 import logging
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Unpack
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
-from ink2mqtt.integrations.cluster import BATCH, ClusterTopics
+from ink2mqtt.integrations.cluster import BATCH, EXAMPLES, INDEX, TO_OWNER, TO_WORKERS
 from ink2mqtt.library.catalog import Change, Example, Setup, digest_of
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.cluster import ToOwner
 
 log = logging.getLogger(__name__)
 
@@ -21,12 +22,12 @@ RETRY_S = 5
 
 
 class _Follower:
-    def __init__(self, core: Core, topics: ClusterTopics) -> None:
-        self._core, self._topics = core, topics
+    def __init__(self, core: Core) -> None:
+        self._core, self._topic = core, core.topics.own(INDEX)
         self._index = b""
         self._outdated = asyncio.Event()
         self._fetched: dict[str, bytes] = {}
-        core.subscribe(topics.index, self._hear_index, qos=0, needed=True)
+        core.subscribe(self._topic, self._hear_index, qos=0, needed=True)
 
     async def run(self) -> None:
         complaint = None
@@ -56,7 +57,7 @@ class _Follower:
     async def _follow(self) -> None:
         """The library changes only when all of the new one is here."""
         if not self._index:
-            raise UserError(f"waiting for the main daemon to publish its library on {self._topics.index}")
+            raise UserError(f"waiting for the main daemon to publish its library on {self._topic}")
         library, catalog = self._core.library, self._core.library.catalog
         try:
             index = wire.decode(self._index)
@@ -65,7 +66,7 @@ class _Follower:
             if not all(isinstance(label, str) and digest.isalnum() for label, digest in wanted):
                 raise ValueError
         except (UserError, KeyError, TypeError, ValueError, AttributeError):
-            raise UserError(f"{self._topics.index} can't be read: is the main daemon of another version?") from None
+            raise UserError(f"{self._topic} can't be read: is the main daemon of another version?") from None
         inks = {example.digest: example.ink for example in catalog.examples.values()}
         await self._fetch({digest for _, digest in wanted} - inks.keys())
         inks, self._fetched = inks | self._fetched, {}
@@ -78,20 +79,20 @@ class _Follower:
 
     async def _fetch(self, digests: set[str]) -> None:
         lacking = iter(digests - self._fetched.keys())
-        while batch := [self._topics.example(digest) for digest in itertools.islice(lacking, BATCH)]:
+        while batch := [self._core.topics.own(EXAMPLES + digest) for digest in itertools.islice(lacking, BATCH)]:
             await self._core.read_retained(batch, self._hear_ink)
         if missing := digests - self._fetched.keys():
-            _tell(self._core, self._topics, missing=list(missing))
+            _tell(self._core, missing=list(missing))
             raise UserError(f"waiting for {len(missing)} example(s) that the broker doesn't have, or its ACL withholds")
 
 
-def _tell(core: Core, topics: ClusterTopics, **note: Any) -> None:
-    core.send(topics.to_owner, wire.encode(note, "msgpack"), qos=1)
+def _tell(core: Core, **note: Unpack[ToOwner]) -> None:
+    core.send(core.topics.own(TO_OWNER), wire.encode(note, "msgpack"), qos=1)
 
 
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    topics, tablets = ClusterTopics(core.topics), core.tablets
+    tablets = core.tablets
     # A capture ends by itself, in case the main daemon dies before it calls it off.
     expiries: dict[str, asyncio.TimerHandle] = {}
 
@@ -110,18 +111,14 @@ async def serve(core: Core) -> AsyncIterator[None]:
                 case {"release": str(tablet)}:
                     release(tablet)
                 case {"recall": str(result)} if ink := core.teaching.recent.get(result):
-                    _tell(core, topics, kind="result", name=result, ink=ink)
+                    _tell(core, kind="result", name=result, ink=ink)
                 case {"forget": str(tablet)}:
                     tablets.forget(tablet)
 
-    def hear_owner(topic: str, payload: bytes, retained: bool) -> None:
-        """It may have missed the news of some tablets while it was away."""
-        for tablet in tablets.known.values():
-            tablet.announced = False
-
-    core.teaching.on_drawn.connect(lambda tablet, ink: _tell(core, topics, kind="tablet", name=tablet, ink=ink))
-    core.on_tablet_seen.connect(lambda tablet: _tell(core, topics, seen=tablet))
-    core.subscribe(topics.to_workers, hear_note)
-    core.subscribe(core.topics.state, hear_owner)
-    core.spawn(_Follower(core, topics).run())
+    core.teaching.on_drawn.connect(lambda tablet, ink: _tell(core, kind="tablet", name=tablet, ink=ink))
+    core.on_tablet_seen.connect(lambda tablet: _tell(core, seen=tablet))
+    core.subscribe(core.topics.own(TO_WORKERS), hear_note)
+    # The main daemon may have missed the news of some tablets while it was away.
+    core.subscribe(core.topics.state, lambda *message: tablets.report_again())
+    core.spawn(_Follower(core).run())
     yield

@@ -7,7 +7,6 @@ keeps, and a restart has nothing to replay.
 import hashlib
 import re
 from collections.abc import Iterable
-from functools import cache
 from importlib.metadata import version
 from urllib.parse import quote
 
@@ -20,6 +19,7 @@ EVENT_TEMPLATE = (
 # Home Assistant runs a trigger's `payload` as a template, so a label goes there percent-encoded, as plain text.
 TRIGGER_TEMPLATE = "{{ value_json.label | urlencode }}"
 _TRIGGER = "device_automation"
+_VERSION = version("ink2mqtt")
 
 
 def device_id(topics: Topics, tablet: str) -> str:
@@ -59,7 +59,7 @@ def device(topics: Topics, tablet: str, labels: list[str], removed: Iterable[str
         components[_identifier(label, label)] = {"platform": _TRIGGER}
     return {
         "device": {"identifiers": [identifier], "name": tablet, "manufacturer": "ink2mqtt", "model": "Tablet"},
-        "origin": {"name": "ink2mqtt", "sw_version": _version()},
+        "origin": {"name": "ink2mqtt", "sw_version": _VERSION},
         # At QoS 1 the broker could keep a result for Home Assistant while it is away, and deliver it much later.
         "qos": 0,
         "components": components,
@@ -69,8 +69,3 @@ def device(topics: Topics, tablet: str, labels: list[str], removed: Iterable[str
 def _identifier(readable: str, unique: str) -> str:
     """Identifiers may hold only ASCII letters, digits, _ and -. The hash keeps names apart that differ in the rest."""
     return re.sub(r"[^a-zA-Z0-9_-]+", "_", readable)[:40] + "_" + hashlib.sha256(unique.encode()).hexdigest()[:12]
-
-
-@cache
-def _version() -> str:
-    return version("ink2mqtt")

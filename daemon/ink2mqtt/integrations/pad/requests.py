@@ -1,19 +1,17 @@
 """What the owner's page may ask: the daemon's own requests that its views need, and a few made for it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.integrations.pad import qr
 from ink2mqtt.integrations.pad.address import Address, link
 from ink2mqtt.integrations.pad.tokens import check_page_tablet
+from ink2mqtt.library.dispatch import OPERATIONS
 from inkmatch import Strokes
 
-if TYPE_CHECKING:
-    from ink2mqtt.core import Core
-
-_DAEMONS_OWN = frozenset({"teach", "show", "confusions", "rename", "configure", "delete", "builtin", "info"})
 # Thumbnails are whole numbers up to this, about a pixel each; points closer than that would not show.
 THUMBNAIL_GRID = 160
 # A stroke's share of these is enough for a smooth spiral.
@@ -25,7 +23,7 @@ MAX_DRAWINGS = 10
 
 
 class Requests:
-    def __init__(self, core: "Core", address: Address, token: str) -> None:
+    def __init__(self, core: Core, address: Address, token: str) -> None:
         self._core = core
         self._address = address
         self._token = token
@@ -40,8 +38,8 @@ class Requests:
         if op == "invitation":
             return self._invitation()
         # Teaching from a tablet is answered only when someone draws, and this page's ink would wait behind it.
-        if op not in _DAEMONS_OWN or "tablet" in data:
-            raise UserError(f"the pad has no such request: {quote(op)}")
+        if op not in OPERATIONS or not OPERATIONS[op].on_pad or "tablet" in data:
+            raise UserError(f"the pad has no such request: {quote(op)}", "unknown_request")
         return await self._core.request(op, data)
 
     def _thumbnails(self, start: object) -> dict[str, Any]:
@@ -67,7 +65,7 @@ class Requests:
             for answer in answers:
                 if answer["added"]:
                     await self._core.request("delete", {"example": answer["example"]})
-            raise UserError(f"Drawing {len(answers) + 1} was not taught: {error}") from None
+            raise UserError(f"Drawing {len(answers) + 1} was not taught: {error}", error.code) from None
         rivals = sorted((rival for answer in answers for rival in answer["confused_with"]), key=lambda r: -r["score"])
         closest: dict[str, object] = {}
         for rival in rivals:

@@ -9,21 +9,18 @@ import ssl
 import sys
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from aiohttp import WSCloseCode, web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from ink2mqtt.core import Core
 from ink2mqtt.errors import SetupError, UserError
 from ink2mqtt.integrations.pad import messages, qr
 from ink2mqtt.integrations.pad.address import Address, folder_in, link
 from ink2mqtt.integrations.pad.session import Pad, converse
 from ink2mqtt.integrations.pad.tokens import Tokens
 from ink2mqtt.settings.model import PadSettings
-
-if TYPE_CHECKING:
-    from ink2mqtt.core import Core
 
 log = logging.getLogger(__name__)
 # aiohttp logs a traceback for every malformed request, such as https:// typed for http://.
@@ -46,7 +43,7 @@ CLOSE_S = 0.5
 
 
 @contextlib.asynccontextmanager
-async def serving(core: "Core") -> AsyncIterator[None]:
+async def serving(core: Core) -> AsyncIterator[None]:
     settings = core.settings.pad
     tls = _tls(settings)
     folder = folder_in(core.state_dir)
@@ -152,7 +149,7 @@ def _application(pad: Pad) -> web.Application:
     return application
 
 
-def _announce_when_due(core: "Core", announce: Callable[[], None]) -> None:
+def _announce_when_due(core: Core, announce: Callable[[], None]) -> None:
     """The embedded broker's greeting comes first, or it would push the link off a small screen."""
 
     def after_greeting() -> None:

@@ -11,11 +11,11 @@ import contextlib
 import logging
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import ValidationError
 
+from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
 from ink2mqtt.integrations.pad import messages
 from ink2mqtt.integrations.pad.address import Address
@@ -23,10 +23,8 @@ from ink2mqtt.integrations.pad.relay import Relay
 from ink2mqtt.integrations.pad.requests import Requests
 from ink2mqtt.integrations.pad.tokens import Role, Tokens, check_page_tablet
 from ink2mqtt.protocol import wire
-from ink2mqtt.system.clock import now_ms, seconds
-
-if TYPE_CHECKING:
-    from ink2mqtt.core import Core
+from ink2mqtt.system.clock import now_ms
+from ink2mqtt.system.rate import RateLimit
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +40,7 @@ _REMEMBERED_RESULTS = 32
 class Pad:
     """What the sessions share."""
 
-    core: "Core"
+    core: Core
     address: Address
     tokens: Tokens
     turns: dict[str, Relay] = field(default_factory=dict)
@@ -102,8 +100,7 @@ class Session:
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue(messages.MAX_UNSENT)
         self._behind = False
         self._results: collections.deque[object] = collections.deque(maxlen=_REMEMBERED_RESULTS)
-        self._allowance = float(messages.BURST_MESSAGES)
-        self._allowed_at = seconds()
+        self._rate = RateLimit(1000 / messages.MESSAGES_PER_S, messages.BURST_MESSAGES)
 
     async def run(self) -> None:
         core, tablet = self._pad.core, self._hello.tablet
@@ -131,7 +128,8 @@ class Session:
     async def _read(self) -> None:
         while True:
             text = await _receive(self._socket)
-            self._charge(1 + len(text) / messages.BYTES_PER_MESSAGE)
+            if not self._rate.admit(now_ms(), 1 + len(text) / messages.BYTES_PER_MESSAGE):
+                raise _Closing(WSCloseCode.POLICY_VIOLATION, f"more than {messages.MESSAGES_PER_S} messages a second")
             message = messages.FROM_PAGE.validate_json(text)
             if isinstance(message, messages.Request):
                 await self._answer(message)
@@ -141,20 +139,13 @@ class Session:
     def _report_lost(self, burst: int, reason: str) -> None:
         self._post("dropped", burst=burst, reason=reason)
 
-    def _charge(self, cost: float) -> None:
-        now = seconds()
-        earned = (now - self._allowed_at) * messages.MESSAGES_PER_S
-        self._allowance, self._allowed_at = min(self._allowance + earned, messages.BURST_MESSAGES) - cost, now
-        if self._allowance < 0:
-            raise _Closing(WSCloseCode.POLICY_VIOLATION, f"more than {messages.MESSAGES_PER_S} messages a second")
-
     async def _answer(self, request: messages.Request) -> None:
         try:
             if self._role != "owner":
-                raise UserError("a kiosk can only draw")
+                raise UserError("a kiosk can only draw", "forbidden")
             data = await self._requests.answer(request.op, request.data)
         except UserError as error:
-            self._post("response", id=request.id, status="error", error=str(error))
+            self._post("response", id=request.id, status="error", error=str(error), code=error.code)
         else:
             self._post("response", id=request.id, status="ok", data=data)
         # An answer can be large, so a page that doesn't take it gets no other.

@@ -200,7 +200,7 @@ async def test_messages_are_taken_up_to_the_limits_of_size_and_points(open_socke
 
 async def test_a_flooding_page_is_closed_and_a_steady_one_is_not(open_socket, monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr(session, "seconds", lambda: clock[0])
+    monkeypatch.setattr(session, "now_ms", lambda: clock[0] * 1000)
     monkeypatch.setattr(messages, "BURST_MESSAGES", 20)
     page = await open_socket()
     for _ in range(60):

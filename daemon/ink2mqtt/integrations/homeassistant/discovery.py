@@ -9,18 +9,15 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
+from ink2mqtt.core import Core
 from ink2mqtt.errors import printable
 from ink2mqtt.integrations.homeassistant import payloads
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.protocol import wire
 from ink2mqtt.system.files import write_private
-
-if TYPE_CHECKING:
-    from ink2mqtt.core import Core
 
 log = logging.getLogger(__name__)
 
@@ -33,22 +30,20 @@ _ANNOUNCED = TypeAdapter(dict[str, list[str]])
 
 
 @contextlib.asynccontextmanager
-async def serve(core: "Core") -> AsyncIterator[None]:
-    announcer = Announcer(core)
-    settings = core.settings.homeassistant
-    with contextlib.ExitStack() as listening:
-        listening.callback(core.on_online.connect(announcer.repeat))
-        listening.callback(core.on_library_changed.connect(announcer.wake))
-        listening.callback(core.on_tablet_seen.connect(announcer.add))
-        listening.callback(core.on_tablet_forgotten.connect(announcer.forget))
-        listening.callback(core.subscribe(settings.status_topic, announcer.hear_status))
-        listening.callback(core.subscribe(f"{settings.discovery_prefix}/device/+/config", announcer.hear_config))
-        core.spawn(announcer.run())
-        yield
+async def serve(core: Core) -> AsyncIterator[None]:
+    discovery, settings = _Discovery(core), core.settings.homeassistant
+    core.on_online.connect(discovery.repeat)
+    core.on_library_changed.connect(discovery.wake)
+    core.on_tablet_seen.connect(discovery.add)
+    core.on_tablet_forgotten.connect(discovery.forget)
+    core.subscribe(settings.status_topic, discovery.hear_status)
+    core.subscribe(f"{settings.discovery_prefix}/device/+/config", discovery.hear_config)
+    core.spawn(discovery.run())
+    yield
 
 
-class Announcer:
-    def __init__(self, core: "Core") -> None:
+class _Discovery:
+    def __init__(self, core: Core) -> None:
         self._core = core
         self._settings = core.settings.homeassistant
         self._file = core.state_dir / "homeassistant.json"
@@ -109,7 +104,6 @@ class Announcer:
             return
         for tablet in [tablet for tablet in self._wanted if self._topic(tablet) == topic]:
             # Not the `forget` request: a tablet that lost its set with its device would listen for everything.
-            self._core.tablets.forget(tablet)
             self._core.on_tablet_forgotten(tablet)
             # There is nothing left to clear, and Home Assistant would warn of a second removal.
             self._due.discard(tablet)

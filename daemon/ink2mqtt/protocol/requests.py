@@ -47,7 +47,11 @@ class OfTablet(Request):
     tablet: TabletName
 
 
-class Teach(OfSymbol, Options):
+class Configure(OfSymbol, Options):
+    pass
+
+
+class Teach(Configure):
     strokes: list[Any] | None = None
     tablet: TabletName | None = None
     result: Token | None = None
@@ -58,10 +62,6 @@ class Teach(OfSymbol, Options):
         if sum(source is not None for source in (self.strokes, self.tablet, self.result)) != 1:
             raise ValueError("give exactly one of strokes, tablet (its next drawing) and result (a recent id)")
         return self
-
-
-class Configure(OfSymbol, Options):
-    pass
 
 
 class Show(OfSymbol):
