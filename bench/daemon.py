@@ -1,15 +1,16 @@
 """What the daemon costs and how much it holds, on one core, behind Mosquitto on loopback.
 
 python bench/daemon.py load [FILE] [--tablets 300 1000]    `ink2mqtt bench`, with the daemon's CPU and memory
-python bench/daemon.py move [--tablets 1 20 300]           CPU for each move, beside bare aiomqtt subscribers
+python bench/daemon.py cpu [FILE] [--tablets 300]          all of the daemon's CPU, beside a bare aiomqtt subscriber's
 python bench/daemon.py idle                                with the pad, and with the embedded broker too
 python bench/daemon.py soak                                a million messages, 10,000 tablets that come and go
 python bench/daemon.py flood [FILE]                        100 tablets beside a flooding one and a huge drawing
-    python bench/daemon.py limits                              every limit passed at once, under a cap on memory
+python bench/daemon.py limits                              every limit passed at once, under a cap on memory
 """
 
 import argparse
 import asyncio
+import contextlib
 import json
 import math
 import os
@@ -20,27 +21,40 @@ import time
 import psutil
 from rig import CORES, INK2MQTT, cpu_seconds, listen, rig, shape
 
-from ink2mqtt.mqtt import publish_packet
 from ink2mqtt.protocol import wire
 from support.processes import free_port
 
-FRAME_S = 0.016
-
 BARE = """
-import asyncio, sys, aiomqtt, uvloop
-class Sink(asyncio.Queue):
-    def put_nowait(self, message): pass
-async def main(port, kind):
-    async with aiomqtt.Client("127.0.0.1", port, queue_type=Sink if kind == "tuned" else None) as client:
+import asyncio, sys, aiomqtt
+async def main(port):
+    async with aiomqtt.Client("127.0.0.1", port) as client:
         await client.subscribe("ink/+/pen")
         print(flush=True)
         async for message in client.messages: pass
-(uvloop.run if sys.argv[2] == "tuned" else asyncio.run)(main(int(sys.argv[1]), sys.argv[2]))
+asyncio.run(main(int(sys.argv[1])))
 """
 
 
 def packet(tablet, **message):
-    return publish_packet(f"ink/{tablet}/pen", wire.encode(message, "msgpack"))
+    return f"ink/{tablet}/pen", wire.encode(message, "msgpack")
+
+
+def send(client, packets):
+    for topic, payload in packets:
+        client.send(topic, payload)
+
+
+@contextlib.asynccontextmanager
+async def bare_subscriber(port):
+    """Gives its process id. It shares the daemon's core, so that both meet the same machine."""
+    bare = await asyncio.create_subprocess_exec(sys.executable, "-c", BARE, str(port), stdout=subprocess.PIPE)
+    try:
+        os.sched_setaffinity(bare.pid, CORES[:1])
+        await bare.stdout.readline()
+        yield bare.pid
+    finally:
+        bare.kill()
+        await bare.wait()
 
 
 async def run_bench(setup, file, tablets, duration):
@@ -63,6 +77,7 @@ async def run_bench(setup, file, tablets, duration):
         *report["errors"].items(),
         sep="\n  ",
     )
+    return report
 
 
 async def load(args):
@@ -71,48 +86,16 @@ async def load(args):
             await run_bench(setup, args.file, tablets, args.duration)
 
 
-async def move(args):
-    """All three get the same messages in the same run: strokes of a second, cancelled before they are recognised."""
-    for tablets in args.tablets or [1, 20, 300]:
-        async with rig() as setup, listen(setup.broker.settings, "ink/bridge/response/+") as client:
-            bare = {}
-            try:
-                for kind in ("plain", "tuned"):
-                    command = [sys.executable, "-c", BARE, str(setup.broker.port), kind]
-                    bare[kind] = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
-                    os.sched_setaffinity(bare[kind].pid, CORES[:1])
-                    await bare[kind].stdout.readline()
-                pids = {"daemon": setup.process.pid} | {kind: each.pid for kind, each in bare.items()}
-                before = {name: cpu_seconds(pid) for name, pid in pids.items()}
-                sent = await _send_moves(client, tablets, seconds=min(args.duration, 8))
-                await _until_quiet(pids.values())
-                cost = {name: (cpu_seconds(pid) - before[name]) / sent * 1e6 for name, pid in pids.items()}
-            finally:
-                for each in bare.values():
-                    each.kill()
-                    await each.wait()
-            health = (await client.request("health"))["data"]
-            assert (health["messages"], health["shed_messages"], health["bad_messages"]) == (sent, 0, 0), health
-            print(
-                f"{tablets} tablets: daemon {cost['daemon']:.0f} µs; bare aiomqtt {cost['plain']:.0f} µs "
-                f"({cost['daemon'] / cost['plain']:.2f}×); with uvloop and no iterator {cost['tuned']:.0f} µs "
-                f"({cost['daemon'] / cost['tuned']:.2f}×)"
-            )
-
-
-async def _send_moves(client, tablets, seconds):
-    """Each tablet's messages are spread over the frame, a millisecond at a time."""
-    frames, began = round(seconds / FRAME_S), time.monotonic()
-    for frame in range(frames):
-        turns = [(frame * 2 + n) / 20 for n in range(2)]
-        points = [[200 + 99 * math.cos(at), 200 + 99 * math.sin(at * 1.5), at * 160] for at in turns]
-        message = {"type": "cancel"} if frame % 64 == 63 else {"type": "move", "points": points}
-        payload = wire.encode({**message, "seq": frame}, "msgpack")
-        for slot in range(min(16, tablets)):
-            await asyncio.sleep(began + (frame + slot / 16) * FRAME_S - time.monotonic())
-            names = range(slot, tablets, 16)
-            client.connection.send_packets(b"".join(publish_packet(f"ink/t{n}/pen", payload) for n in names))
-    return frames * tablets
+async def cpu(args):
+    """All of the daemon's CPU, recognition included, against `async for` and nothing else on the same traffic."""
+    for tablets in args.tablets or [300]:
+        async with rig() as setup, bare_subscriber(setup.broker.port) as subscriber:
+            pids = (setup.process.pid, subscriber)
+            before = {pid: cpu_seconds(pid) for pid in pids}
+            report = await run_bench(setup, args.file, tablets, args.duration)
+            await _until_quiet(pids)
+            daemon, bare = ((cpu_seconds(pid) - before[pid]) / report["messages"] * 1e6 for pid in pids)
+            print(f"  daemon {daemon:.1f} µs a message, bare aiomqtt {bare:.1f} µs: {daemon / bare:.2f}×")
 
 
 async def _until_quiet(pids):
@@ -141,12 +124,10 @@ async def soak(args):
             names = [f"t{wave}-{n}" for n in range(100)]
             for seq, point in enumerate(points):
                 kind = "move" if seq else "down"
-                client.connection.send_packets(
-                    b"".join(packet(name, type=kind, points=[point], seq=seq) for name in names)
-                )
+                send(client, (packet(name, type=kind, points=[point], seq=seq) for name in names))
             for seq, kind in [(98, "move"), (99, "up")]:
                 ends = (packet(name, type=kind if n % 10 else "move", seq=seq) for n, name in enumerate(names))
-                client.connection.send_packets(b"".join(ends))
+                send(client, ends)
             health = (await client.request("health"))["data"]
             if wave % 10 == 9:
                 print(
@@ -160,17 +141,20 @@ async def soak(args):
 
 async def flood(args):
     async with rig() as setup, listen(setup.broker.settings, "ink/bridge/response/+") as client:
-        flooding = packet("flood", type="move", points=[[1, 1]]) * 250
         zigzag = [[n % 700, n * n % 500, n] for n in range(5000)]
-        huge = packet("huge", type="move", points=zigzag) * 3 + packet("huge", type="commit")
+        huge = [packet("huge", type="move", points=zigzag)] * 3 + [packet("huge", type="commit")]
+        flooding = ["mosquitto_pub", "-h", "127.0.0.1", "-p", str(setup.broker.port), "-t", "ink/flood/pen", "-l"]
+        flooder = await asyncio.create_subprocess_exec(*flooding, stdin=subprocess.PIPE)
         bench, ticks, began = asyncio.create_task(run_bench(setup, args.file, 100, args.duration)), 0, time.monotonic()
         while not bench.done():
             ticks += 1
-            client.connection.send_packets(flooding + (huge if ticks % 200 == 0 else b""))
+            flooder.stdin.write(b'{"type":"move","points":[[1,1]]}\n' * (args.rate // 200))
+            send(client, huge if ticks % 200 == 0 else [])
             await asyncio.sleep(began + ticks * 0.005 - time.monotonic())
-        await bench
+        flooder.kill()
+        await asyncio.gather(bench, flooder.wait())
         shed = (await client.request("health"))["data"]["shed_messages"]
-        print(f"  beside 50,000 messages/s from one tablet, and 15,000 points/s from another; {shed:,} messages shed")
+        print(f"  beside {args.rate:,} messages/s from one tablet, and 15,000 points/s from another; {shed:,} shed")
 
 
 async def limits(args):
@@ -186,7 +170,7 @@ async def limits(args):
     assaults = {
         "messages of 2 MB": many(50, [move_of(1, padding=bytes(2_150_000))]),
         "nesting": (
-            [publish_packet(f"ink/t{n}/pen", each * 80_000)] for n in range(20) for each in (b"[", b"\x81\xa1p")
+            [(f"ink/t{n}/pen", each * 80_000)] for n in range(20) for each in (b"[", b"\x81\xa1p")
         ),
         "40,000 points each on 40 tablets": many(40, [move_of(8000)] * 5),
         "1,000 strokes each on 20 tablets": many(20, [{"type": "up", "points": points(3)}] * 1000),
@@ -198,9 +182,9 @@ async def limits(args):
         setup.process.rlimit(psutil.RLIMIT_AS, (setup.process.memory_info().vms + 400_000_000,) * 2)
         for name, bursts in assaults.items():
             began, unanswered = time.monotonic(), 0
-            for burst in map(b"".join, bursts):
-                client.connection.send_packets(burst)
-                if (unanswered := unanswered + len(burst)) > 1_000_000:
+            for burst in bursts:
+                send(client, burst)
+                if (unanswered := unanswered + sum(len(payload) for _, payload in burst)) > 1_000_000:
                     unanswered = 0
                     await client.request("health")
             while (health := (await client.request("health"))["data"])["tablets_drawing"]:  # noqa: ASYNC110
@@ -212,11 +196,12 @@ async def limits(args):
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (load, move, idle, soak, flood, limits)}
+    tasks = {task.__name__: task for task in (load, cpu, idle, soak, flood, limits)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("file", nargs="?", help="the ink to draw; generated by default")
     parser.add_argument("--tablets", type=int, nargs="+")
     parser.add_argument("--duration", type=float, default=30, help="seconds")
+    parser.add_argument("--rate", type=int, default=50_000, help="the flood's messages a second")
     arguments = parser.parse_args()
     asyncio.run(tasks[arguments.task](arguments))

@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import os
+import subprocess
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -8,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from support.brokers import Mosquitto
 from support.client import listen
 from support.daemons import Daemon
-from support.processes import PATIENCE_S, until
+from support.processes import PATIENCE_S, require, until
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -24,6 +25,23 @@ def _own_environment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(scope="session")
+def certificates(tmp_path_factory):
+    """Each is its own authority."""
+    folder = tmp_path_factory.mktemp("certificates")
+    for name in ("server", "client", "stranger"):
+        command = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN={name}"
+        command += f" -addext subjectAltName=IP:127.0.0.1 -keyout {name}.key -out {name}.crt"
+        subprocess.run([require("openssl"), *command.split()], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+@pytest.fixture(params=["mqtt", "mqtts", "ws"])
+def transport(request, certificates):
+    """Options for a Mosquitto that the daemon reaches in each of three ways."""
+    return {"scheme": request.param, "certificates": certificates}
 
 
 @pytest.fixture
@@ -44,7 +62,10 @@ def start_daemon(tmp_path, request):
     daemons = []
 
     async def start(toml="", broker=..., wait=True, **options):
-        broker = request.getfixturevalue("mosquitto").url if broker is ... else broker
+        if broker is ...:
+            reach = dict(request.getfixturevalue("mosquitto").for_daemon)
+            broker = reach.pop("url")
+            options["env"] = {f"INK2MQTT_BROKER__{key.upper()}": reach[key] for key in reach} | options.get("env", {})
         daemons.append(daemon := Daemon(tmp_path / f"daemon{len(daemons)}", toml, broker, **options))
         if wait:
             await daemon.online()
@@ -65,7 +86,7 @@ async def serve(tmp_path, mosquitto):
     started = {}
 
     async def start(wait=True, **values):
-        broker = {"url": mosquitto.url, "timeout_s": PATIENCE_S, "settle_s": 0, **values.pop("broker", {})}
+        broker = {**mosquitto.for_daemon, "timeout_s": PATIENCE_S, "settle_s": 0, **values.pop("broker", {})}
         settings = Settings(**{"state_dir": tmp_path / "state", "pad": {"enabled": False}, **values}, broker=broker)
         stack = contextlib.AsyncExitStack()
         core = await stack.enter_async_context(running(settings))

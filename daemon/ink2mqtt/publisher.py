@@ -12,17 +12,18 @@ daemon is told to cancel what it has, and the rest of that symbol is ignored.
 """
 
 import asyncio
-import contextlib
 import logging
 import secrets
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
-from ink2mqtt.formats.assembly import PAUSE_MS
-from ink2mqtt.mqtt import Backoff, BrokerError, Connection, connect
-from ink2mqtt.protocol import wire
+from ink2mqtt.errors import SetupError
+from inkmatch.limits import LONGEST_PAUSE_MS
+from ink2mqtt.mqtt import BrokerError, Connection, connect, stay_connected
+from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS
 from ink2mqtt.protocol.topics import Topics, check_tablet
 from ink2mqtt.settings.model import BrokerSettings
@@ -60,7 +61,7 @@ class PenPublisher:
         base_topic: str = "ink",
         patient: bool = False,
         max_age_ms: float = MAX_AGE_MS,
-        quiet_ms: float = PAUSE_MS,
+        quiet_ms: float = LONGEST_PAUSE_MS,
     ) -> None:
         self.connected = False
         self.abandoned = 0
@@ -68,21 +69,22 @@ class PenPublisher:
         self._broker = BrokerSettings(url=broker) if isinstance(broker, str) else broker
         self._topic = Topics(base_topic).pen(check_tablet(tablet))
         self._patient, self._max_age_ms, self._quiet_ms = patient, max_age_ms, quiet_ms
-        self._boot, self._seq = secrets.token_hex(4), 0
+        self._pen = PenWriter()
         self._queue: deque[_Message] = deque()
         self._in_flight: _Message | None = None
         self.is_down = False
         self._muted_until: float | None = None
         self._daemon_has_ink = False
         self._cancel_owed = False
-        self._work, self._drained = asyncio.Event(), asyncio.Event()
+        self._tried, self._work, self._drained = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._drained.set()
 
     async def __aenter__(self) -> Self:
-        first_attempt = asyncio.Event()
-        self._task = asyncio.create_task(self._stay_connected(first_attempt))
+        attempt = partial(connect, self._broker, role="pen")
+        fatal = (SetupError,) if self._patient else (SetupError, BrokerError)
+        self._task = asyncio.create_task(stay_connected(attempt, self._serve, self._complain, fatal))
         try:
-            await self._unless_failed(first_attempt)
+            await self._unless_failed(self._tried)
         except BaseException:
             self._task.cancel()
             raise
@@ -185,36 +187,16 @@ class PenPublisher:
         if self._task.done():
             self._task.result()
 
-    async def _stay_connected(self, first_attempt: asyncio.Event) -> None:
-        backoff, reported = Backoff(), None
-        while True:
-            try:
-                async with connect(self._broker, role="pen") as connection:
-                    log.info("connected to %s", self._broker.address)
-                    self.connected, reported = True, None
-                    first_attempt.set()
-                    await self._serve(connection, backoff)
-            except BrokerError as error:
-                if not (first_attempt.is_set() or self._patient):
-                    raise
-                if str(error) != reported:
-                    log.warning("%s; trying again", reported := str(error))
-            self.connected = False
-            if self._queue or self._in_flight or self.is_down:
-                self.abandon("the connection was lost")
-            first_attempt.set()
-            self._drained.set()
-            await backoff.wait()
+    def _complain(self, why: str) -> None:
+        log.warning("%s", why)
+        self._tried.set()
 
-    async def _serve(self, connection: Connection, backoff: Backoff) -> None:
-        async def wake_when_lost() -> None:
-            with contextlib.suppress(BrokerError):
-                await connection.lost()
-            self._work.set()
-
-        watching = asyncio.create_task(wake_when_lost())
+    async def _serve(self, connection: Connection) -> None:
+        log.info("connected to %s", self._broker.address)
+        self.connected = True
+        self._tried.set()
         try:
-            while connection.alive:
+            while True:
                 self._work.clear()
                 self._check_age()
                 if self._cancel_owed:
@@ -222,45 +204,30 @@ class PenPublisher:
                     self._cancel_owed = False
                 elif self._queue:
                     await self._send(connection, self._queue.popleft())
-                    backoff.reset()
                 else:
                     self._drained.set()
-                    await self._rest()
-            await connection.lost()
-        finally:
-            watching.cancel()
+                    woken = await connection.wait(self._work.wait(), HEARTBEAT_MS / 1000 if self.is_down else None)
+                    if not woken and self.is_down:
+                        self._queue.append(_Message("move", clock.now_ms()))
+        except BrokerError:
+            self.connected = False
+            if self._queue or self._in_flight or self.is_down:
+                self.abandon("the connection was lost")
+            self._drained.set()
+            raise
 
     async def _send(self, connection: Connection, message: _Message) -> None:
-        payload: dict[str, Any] = {"type": message.kind, "seq": self._seq}
-        if message.points:
-            payload["points"] = message.points
-        if message.kind == "down":
-            payload |= {"boot": self._boot, "size": message.size} if message.size else {"boot": self._boot}
-        self._seq += 1
         self._in_flight, self._daemon_has_ink = message, message.kind != "cancel"
         frame_ends = clock.now_ms() + FRAME_MS
-        await connection.publish(self._topic, wire.encode(payload, "msgpack"))
+        await connection.publish(self._topic, self._pen.write(message.kind, message.points, message.size))
         self._check_age()
         self._in_flight = None
         # Let a frame's points gather. A pen-up doesn't wait for that.
         while self.is_down and len(self._queue) < 2 and (left := frame_ends - clock.now_ms()) > 0:
             self._work.clear()
-            await _at_most(self._work, left)
-
-    async def _rest(self) -> None:
-        if not self.is_down:
-            await self._work.wait()
-        elif not await _at_most(self._work, HEARTBEAT_MS):
-            self._queue.append(_Message("move", clock.now_ms()))
+            await connection.wait(self._work.wait(), left / 1000)
 
 
 def _has_room(message: _Message, row: list[float]) -> bool:
     points = message.points
     return not points or (len(points) < MAX_POINTS_PER_MESSAGE and len(points[0]) == len(row))
-
-
-async def _at_most(event: asyncio.Event, ms: float) -> bool:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(ms / 1000):
-            await event.wait()
-    return event.is_set()

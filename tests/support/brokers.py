@@ -15,6 +15,7 @@ class Broker:
         self.folder = folder
         self.config = folder / "broker.conf"
         self.port = free_port()
+        self.ports = [self.port]
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self.settings = BrokerSettings(url=self.url)
         self.process = None
@@ -31,7 +32,7 @@ class Broker:
         with log.open("a") as output:
             self.process = subprocess.Popen([require(self.program), "-c", self.config], stdout=output, stderr=output)
         deadline = time.monotonic() + PATIENCE_S
-        while not listening(self.port):
+        while not all(map(listening, self.ports)):
             assert self.process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()
             time.sleep(0.005)
@@ -55,7 +56,7 @@ class Mosquitto(Broker):
 
     program = "mosquitto"
 
-    def __init__(self, folder, extra="", users=(), acl=None):
+    def __init__(self, folder, extra="", users=(), acl=None, scheme="mqtt", certificates=None):
         super().__init__(folder)
         self.passwords, self.acl = folder / "passwords", folder / "acl"
         lines = [f"user {getpass.getuser()}", "set_tcp_nodelay true", f"allow_anonymous {str(not users).lower()}"]
@@ -65,7 +66,21 @@ class Mosquitto(Broker):
         if acl is not None:
             self.acl.write_text(acl)
             lines.append(f"acl_file {self.acl}")
-        self.config.write_text("\n".join([*lines, f"listener {self.port} 127.0.0.1", extra, ""]))
+        lines.append(f"listener {self.port} 127.0.0.1")
+        self.for_daemon = {"url": self.url}
+        """The daemon's broker settings. The test's own clients stay on plain MQTT."""
+        if scheme != "mqtt":
+            self.ports.append(port := free_port())
+            self.for_daemon = {"url": f"{scheme}://127.0.0.1:{port}"}
+            lines.append(f"listener {port} 127.0.0.1")
+        if scheme in ("ws", "wss"):
+            # Mosquitto 2.0.11 binds a WebSocket listener to the address given only if it is told the address family.
+            lines += ["protocol websockets", "socket_domain ipv4"]
+        if scheme in ("mqtts", "wss"):
+            lines += [f"certfile {certificates}/server.crt", f"keyfile {certificates}/server.key"]
+            lines.append(f"cafile {certificates}/client.crt")
+            self.for_daemon["ca_file"] = str(certificates / "server.crt")
+        self.config.write_text("\n".join([*lines, extra, ""]))
 
     def set_users(self, users):
         self.passwords.write_text("".join(f"{user}:{user}-secret\n" for user in users))

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import time
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -35,38 +36,38 @@ def watch(
 
 
 async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: bool) -> None:
-    from ink2mqtt.mqtt import Backoff, BrokerError, connect
+    import asyncio
+
+    from ink2mqtt.mqtt import Connection, connect, stay_connected
     from ink2mqtt.protocol import wire
     from ink2mqtt.protocol.topics import Topics
 
-    topics, backoff, connected, results = Topics(settings.base_topic), Backoff(), None, 0
-    while True:
-        try:
-            async with connect(settings.broker, role="watch") as connection:
-                await connection.subscribe(topics.symbol(tablet), topics.rejected(tablet), topics.error(tablet))
-                await connection.subscribe(topics.state)
-                _remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
-                connected = True
-                backoff.reset()
-                async for topic, payload, retained in connection.messages():
-                    kind = topic.rpartition("/")[2]
-                    # Anyone may publish anything here.
-                    with contextlib.suppress(UserError, LookupError, TypeError, ValueError):
-                        message = wire.decode(payload)
-                        if topic == topics.state:
-                            _remark(f"the daemon is {message['state']}")
-                        elif not retained:
-                            typer.echo(wire.encode(message).decode() if as_json else _line(kind, message))
-                            results += kind != "error"
-                    if results == count:
-                        return
-        except BrokerError as error:
-            if connected is None:
-                raise
-            if connected:
-                _remark(f"{error}; trying again")
-            connected = False
-        await backoff.wait()
+    topics, results, enough = Topics(settings.base_topic), 0, asyncio.Event()
+
+    def hear(topic: str, payload: bytes, retained: bool) -> None:
+        nonlocal results
+        kind = topic.rpartition("/")[2]
+        # Anyone may publish anything here.
+        with contextlib.suppress(UserError, LookupError, TypeError, ValueError):
+            message = wire.decode(payload)
+            if topic == topics.state:
+                _remark(f"the daemon is {message['state']}")
+            elif not retained and not enough.is_set():
+                try:
+                    typer.echo(wire.encode(message).decode() if as_json else _line(kind, message))
+                except BrokenPipeError:
+                    enough.set()
+                results += kind != "error"
+        if results == count:
+            enough.set()
+
+    async def session(connection: Connection) -> None:
+        await connection.subscribe(topics.symbol(tablet), topics.rejected(tablet), topics.error(tablet))
+        _remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
+        await connection.subscribe(topics.state)
+        await connection.wait(enough.wait(), None)
+
+    await stay_connected(partial(connect, settings.broker, hear, role="watch"), session, _remark, (UserError,))
 
 
 def _line(kind: str, message: dict[str, Any]) -> str:

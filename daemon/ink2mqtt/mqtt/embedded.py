@@ -1,93 +1,81 @@
 """The broker that is used when none is named: amqtt, in this process, on the loopback address only.
 
-amqtt acts on a client's packets out of order. It drops the messages that it has not got to when their sender
-disconnects, which `mosquitto_pub` does at once. So we own the listener, and hold back each packet that must not
-overtake messages until those have been passed on.
+Two faults of amqtt are mended, with an adapter and a plugin. It acts on a client's packets out of order, and drops the
+messages that it has not got to when their sender disconnects, which `mosquitto_pub` does at once. And it sends each new
+client what is retained under every other client's filters.
 """
 
 import asyncio
 import contextlib
-import io
 import logging
 import os
 from collections.abc import AsyncIterator
+from contextvars import ContextVar
 from typing import Any
 
-from amqtt.adapters import ReaderAdapter, StreamWriterAdapter
+from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
 from amqtt.broker import Broker
+from amqtt.mqtt.publish import PublishPacket
+from amqtt.plugins.base import BasePlugin
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES
+from ink2mqtt.protocol.topics import matches
 
-_PUBLISH, _SUBSCRIBE, _UNSUBSCRIBE, _DISCONNECT = 3, 8, 10, 14
-# A client that is this many messages ahead is made to wait, so that it can't fill the memory.
-MAX_AHEAD = 64
-# No packet is held for longer, and no shutdown: a message that amqtt has refused is never reported as passed on.
+# No client is held for longer, and no shutdown: a message that amqtt has refused is never reported as passed on.
 PATIENCE_S = 1
 # Room for a message that is too large for the daemon, whose sender is then told so. Anything larger is hung up on.
 MAX_PACKET_BYTES = 4 * MAX_MESSAGE_BYTES
 
 
-class _InOrder(ReaderAdapter):  # type: ignore[misc,unused-ignore]
+class _Reader(StreamReaderAdapter):  # type: ignore[misc,unused-ignore]
+    """Reads on only when the client's last message has been passed on."""
+
     def __init__(self, stream: asyncio.StreamReader) -> None:
-        self._stream = stream
-        self._packet = io.BytesIO()
-        self._ahead = 0
-        self._caught_up = asyncio.Event()
+        super().__init__(stream)
+        self.passed_on = asyncio.Event()
+        self.passed_on.set()
 
     async def read(self, n: int = -1) -> bytes:
-        if data := self._packet.read(n):
-            return data
-        if n:
-            try:
-                self._packet = io.BytesIO(await self._next_packet())
-            except (asyncio.IncompleteReadError, ConnectionError):
-                await self._catch_up()
-                raise asyncio.IncompleteReadError(b"", n) from None
-        return self._packet.read(n)
-
-    def feed_eof(self) -> None:
-        self._stream.feed_eof()
-
-    def passed_on(self) -> None:
-        self._ahead = max(self._ahead - 1, 0)
-        if not self._ahead:
-            self._caught_up.set()
-
-    async def _next_packet(self) -> bytes:
-        header = await self._stream.readexactly(2)
-        while header[-1] > 0x7F and len(header) < 5:
-            header += await self._stream.readexactly(1)
-        length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(header[1:]))
-        if length > MAX_PACKET_BYTES:
+        if n > MAX_PACKET_BYTES:
             raise ConnectionAbortedError
-        packet, kind = header + await self._stream.readexactly(length), header[0] >> 4
-        if kind in (_SUBSCRIBE, _UNSUBSCRIBE, _DISCONNECT) or self._ahead >= MAX_AHEAD:
-            await self._catch_up()
-        # A QoS 2 message is passed on only after a later packet, which must not wait for it.
-        self._ahead += kind == _PUBLISH and not header[0] & 0x04
-        return packet
-
-    async def _catch_up(self) -> None:
-        if self._ahead:
-            self._caught_up.clear()
+        await asyncio.sleep(0)  # The plugin hears of the last packet in a task of its own.
+        if not self.passed_on.is_set():
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._caught_up.wait(), PATIENCE_S)
-            self._ahead = 0
+                await asyncio.wait_for(self.passed_on.wait(), PATIENCE_S)
+            self.passed_on.set()
+        return bytes(await super().read(n))
 
 
-class _Broker(Broker):  # type: ignore[misc,unused-ignore]
-    async def _handle_message_delivery(self, client_session: Any, handler: Any, wait_deliver: Any) -> bool:
-        try:
-            return bool(await super()._handle_message_delivery(client_session, handler, wait_deliver))
-        finally:
-            if handler.reader:
-                handler.reader.passed_on()
+# Every task that amqtt starts for a client inherits this.
+_client: ContextVar[tuple[_Reader, StreamWriterAdapter]] = ContextVar("client")
 
-    async def _publish_retained_messages_for_subscription(self, subscription: tuple[str, int], session: Any) -> None:
-        """amqtt would send each new client what is retained under every other client's filters."""
-        if any(subscriber is session for subscriber, _ in self.subscriptions.get(subscription[0], ())):
-            await super()._publish_retained_messages_for_subscription(subscription, session)
+
+class Mends(BasePlugin[Any]):  # type: ignore[misc,unused-ignore]
+    """Tells each reader how far amqtt has got, and keeps the retained messages in amqtt's stead."""
+
+    def __init__(self, context: Any) -> None:
+        super().__init__(context)
+        self._retained: dict[str, bytes] = {}
+
+    async def on_mqtt_packet_received(self, *, packet: object, **_: object) -> None:
+        # A QoS 2 message is passed on only after a later packet, which must not wait for it.
+        if isinstance(packet, PublishPacket) and packet.qos != 2:
+            _client.get()[0].passed_on.clear()
+
+    async def on_broker_message_received(self, *, message: Any, **_: object) -> None:
+        _client.get()[0].passed_on.set()
+        if message and message.retain and not message.data:
+            self._retained.pop(message.topic, None)
+
+    async def on_broker_retained_message(self, *, retained_message: Any, **_: object) -> None:
+        self.context.retained_messages.pop(retained_message.topic, None)
+        self._retained[retained_message.topic] = retained_message.data
+
+    async def on_broker_client_subscribed(self, *, topic: str, **_: object) -> None:
+        for name, data in self._retained.items():
+            if data and matches(topic, name):
+                _client.get()[1].write(PublishPacket.build(name, data, None, False, 0, True).to_bytes())
 
 
 @contextlib.asynccontextmanager
@@ -96,16 +84,17 @@ async def serve(port: int) -> AsyncIterator[None]:
     for name in ("amqtt", "transitions"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     anyone = {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}}
-    broker = _Broker({"listeners": {"default": {"type": "external"}}, "plugins": anyone})
+    broker = Broker({"listeners": {"default": {"type": "external"}}, "plugins": {**anyone, f"{__name__}.Mends": {}}})
     clients: dict[asyncio.Task[Any], asyncio.StreamWriter] = {}
 
     async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         task = asyncio.current_task()
         assert task
         clients[task] = writer
+        _client.set(adapters := (_Reader(reader), StreamWriterAdapter(writer)))
         try:
             with contextlib.suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
-                await broker.external_connected(_InOrder(reader), StreamWriterAdapter(writer), "default")
+                await broker.external_connected(*adapters, "default")
         finally:
             clients.pop(task).close()
 

@@ -8,11 +8,11 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
-from ink2mqtt.core.counters import Counters
 from ink2mqtt.errors import SetupError
-from ink2mqtt.mqtt import Backoff, BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect
+from ink2mqtt.mqtt import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect, stay_connected
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 # With the default timeout, a frozen broker is given up within 7 s, while what it holds is still fresh.
 HEARTBEAT_S = 2.0
-# Two pen messages' time: a broker heard this recently is holding nothing back.
+# Two pen messages' time: if the broker has answered a call this recent, it is holding nothing back.
 RECENT_S = 0.035
 # A round trip that takes this much longer than the best was a stall. The broker then gets as long again to recover.
 STALL_S = 0.25
@@ -30,47 +30,33 @@ STALL_S = 0.25
 SUSPECT_S = 5.0
 # A subscription that was refused is tried again this often, in case the ACL was mended.
 RETRY_S = 5.0
-# Past this many packets that the socket won't take, messages that may be lost are not queued behind them.
+# Past this many messages that the broker hasn't taken, messages that may be lost are not queued behind them.
 MAX_UNSENT = 5000
-# While the broker stays away, the log says so again this often.
-REMINDER_S = 600
 
 
 class Link:
-    def __init__(self, broker: BrokerSettings, router: Router, counters: Counters) -> None:
+    def __init__(self, broker: BrokerSettings, router: Router, counters: Any = None) -> None:
         self.connection: Connection | None = None
         self.refused: set[str] = set()
+        self.on_connected: Signal[[]] = Signal()
         self.on_lost: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
-        self._broker, self._router, self._counters = broker, router, counters
+        self._broker, self._router = broker, router
+        if counters:
+            self.on_connected.connect(lambda: setattr(counters, "connections", counters.connections + 1))
         self._subscribed: set[str] = set()
         self._subscribing = asyncio.Lock()
         self._wanted_changed = asyncio.Event()
         self._waiting: list[Callable[[], None]] = []
         self._catching_up: asyncio.Task[None] | None = None
         self._best_trip_s, self._suspect_until = math.inf, -math.inf
+        self.on_trouble.connect(log.warning)
         router.on_changed.connect(self._wanted_changed.set)
 
     async def run(self, will: tuple[str, bytes], session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
         """Run the session on each connection, until cancelled."""
-        backoff, complaint, complained_at = Backoff(), "", 0.0
-        while True:
-            started = clock.seconds()
-            try:
-                async with connect(self._broker, self._router.dispatch, role="daemon", will=will) as connection:
-                    complaint = ""
-                    await self._serve(connection, session)
-            except (BrokerError, SetupError) as error:
-                # At the start these are mistakes in the set-up. Later, they are someone's work on the broker.
-                if isinstance(error, LoginRefused | SetupError) and not self._counters.connections:
-                    raise
-                if not complaint and clock.seconds() - started > HEARTBEAT_S:
-                    backoff.reset()
-                if str(error) != complaint or started - complained_at > REMINDER_S:
-                    complaint, complained_at = str(error), started
-                    log.warning("%s; trying again", complaint)
-                    self.on_trouble(complaint)
-            await backoff.wait()
+        attempt = partial(connect, self._broker, self._router.dispatch, role="daemon", will=will)
+        await stay_connected(attempt, partial(self._serve, session), self.on_trouble, (LoginRefused, SetupError))
 
     def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> bool:
         connection = self.connection
@@ -103,10 +89,7 @@ class Link:
         """Call back once all that was published until now has been read, or is known to be lost."""
         connection = self.connection
         if connection is None or (
-            connection.alive
-            and self._catching_up is None
-            and not connection.behind
-            and clock.seconds() - connection.heard_at < RECENT_S
+            connection.alive and self._catching_up is None and clock.seconds() - connection.read_up_to < RECENT_S
         ):
             callback()
             return
@@ -131,8 +114,8 @@ class Link:
                     self._subscribed.add(topic_filter)
                     self.refused.discard(topic_filter)
 
-    async def _serve(self, connection: Connection, session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
-        self._counters.connections += 1
+    async def _serve(self, session: Callable[[Connection], Coroutine[Any, Any, None]], connection: Connection) -> None:
+        self.on_connected()
         self._subscribed.clear()
         self._best_trip_s, self._suspect_until = math.inf, -math.inf
         connection.stale_after = HEARTBEAT_S + self._broker.timeout_s
@@ -147,8 +130,9 @@ class Link:
                 task.cancel()
             if self._catching_up:
                 self._catching_up.cancel()
+                self._catching_up = None
             self.on_lost()
-            self._release()
+            self._release(len(self._waiting))
 
     async def _beat(self, connection: Connection) -> None:
         """The answer queues behind every message, so this also ends a connection that we have fallen far behind."""
@@ -174,19 +158,25 @@ class Link:
             self._catching_up = asyncio.create_task(self._catch_up(connection))
 
     async def _catch_up(self, connection: Connection) -> None:
+        # The answer vouches for nothing that was published after the question, so later waits need another.
+        covered = len(self._waiting)
         try:
             stalled = clock.seconds() - connection.heard_at > HEARTBEAT_S + STALL_S
             if await self._is_slow(connection) or stalled:
                 await asyncio.sleep(STALL_S)
+                covered = len(self._waiting)
                 if await self._is_slow(connection):
                     if not self.overloaded:
                         log.warning("the broker or this daemon is overloaded: drawings that may go on are rejected")
                     self._suspect_until = clock.seconds() + SUSPECT_S
         except BrokerError:
             return  # The waiting are released once the loss has been told of.
-        self._release()
+        self._catching_up = None
+        self._release(covered)
+        if self._waiting:
+            self._start_catching_up(connection)
 
-    def _release(self) -> None:
-        waiting, self._waiting, self._catching_up = self._waiting, [], None
+    def _release(self, count: int) -> None:
+        waiting, self._waiting = self._waiting[:count], self._waiting[count:]
         for callback in waiting:
             callback()

@@ -4,10 +4,11 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from ink2mqtt.core.counters import Counters
 from ink2mqtt.mqtt import Connection
 from ink2mqtt.system import clock
+from ink2mqtt.system.signals import Signal
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +25,11 @@ class _Parcel:
 
 
 class Outbox:
-    def __init__(self, fresh_s: float, counters: Counters) -> None:
-        self._fresh_s, self._counters = fresh_s, counters
+    def __init__(self, fresh_s: float, counters: Any = None) -> None:
+        self.on_expired: Signal[[int]] = Signal()
+        self._fresh_s = fresh_s
+        if counters:
+            self.on_expired.connect(lambda n: setattr(counters, "expired_results", counters.expired_results + n))
         self._parcels: deque[_Parcel] = deque()
         self._connection: Connection | None = None
 
@@ -64,5 +68,5 @@ class Outbox:
 
     def _count_dropped(self, count: int) -> None:
         if count:
-            self._counters.expired_results += count
+            self.on_expired(count)
             log.warning("dropped %d result(s) that could not be delivered within %g s", count, self._fresh_s)

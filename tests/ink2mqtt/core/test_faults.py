@@ -1,20 +1,22 @@
-"""Each fault, on a real Mosquitto."""
+"""Each fault, on a real Mosquitto, over mqtt, mqtts and ws."""
 
 import asyncio
+import json
 import signal
+import subprocess
 import time
 
 import pytest
 
 from ink2mqtt.core import presence
 from ink2mqtt.errors import SetupError
-from ink2mqtt.mqtt import link
+from ink2mqtt.mqtt import link, reconnect
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
 from support.brokers import Mosquitto
 from support.client import listen
 from support.ink import shape, timed
-from support.processes import until
+from support.processes import require, until
 
 PEN = "ink/desk/pen"
 BAR, STEM = timed([[[0, 50], [100, 50]], [[50, 0], [50, 100]]])
@@ -27,10 +29,16 @@ def results(client):
 
 
 @pytest.fixture
+def mosquitto(tmp_path, transport):
+    with Mosquitto(tmp_path / "mosquitto", **transport) as broker:
+        yield broker
+
+
+@pytest.fixture
 def held_back(monkeypatch):
     """While this is cleared the daemon doesn't reconnect, so that the test's own client is back first."""
     gate = asyncio.Event()
-    monkeypatch.setattr(link.Backoff, "wait", lambda _: gate.wait())
+    monkeypatch.setattr(reconnect, "pause", lambda _: gate.wait())
     return gate
 
 
@@ -81,6 +89,19 @@ async def test_a_frozen_broker_does_not_turn_the_first_bar_of_a_plus_into_a_swip
     mosquitto.thaw()
     await client.next("ink/desk/symbol")
     assert results(client) == ["plus"]
+
+
+async def test_a_backlog_after_a_stall_of_the_loop_does_not_split_a_plus(mosquitto, serve, client):
+    core = await serve(recognition={"wait_ms": 400})
+    await client.draw("desk", [BAR], commit=False)
+    await until(lambda: core.counters.messages == 3)
+    # Other programs publish, and the loop stands still, until the wait has run out.
+    publish = [require("mosquitto_pub"), "-h", "127.0.0.1", "-p", str(mosquitto.port), "-t"]
+    subprocess.run([*publish, "ink/other/pen", "-m", '{"type": "cancel"}', "--repeat", "200"], check=True)  # noqa: ASYNC221
+    subprocess.run([*publish, PEN, "-m", json.dumps({"type": "up", "points": STEM})], check=True)  # noqa: ASYNC221
+    time.sleep(0.45)  # noqa: ASYNC251
+    await client.next("ink/desk/symbol")
+    assert (results(client), core.counters.messages) == (["plus"], 204)
 
 
 async def test_a_wait_that_ran_out_while_the_broker_was_frozen_to_death_is_incomplete(mosquitto, serve, client):
@@ -240,14 +261,16 @@ async def test_a_late_will_does_not_leave_a_live_daemon_offline(serve, client):
 class TestWithLogins:
     ALL = "user ink2mqtt\ntopic readwrite ink/#\n"
     DEAF = "user ink2mqtt\ntopic write ink/#\ntopic read ink/bridge/#\n"
+    LOGIN = (("username", "ink2mqtt"), ("password", "ink2mqtt-secret"))
     ADMIN = "user admin\ntopic readwrite ink/#\n"
 
     @pytest.fixture
-    def mosquitto(self, tmp_path, monkeypatch):
+    def mosquitto(self, tmp_path, monkeypatch, transport):
         for name in ("RETRY_S", "PROBE_INTERVAL_S"):
             monkeypatch.setattr(presence, name, 0.05)
         monkeypatch.setattr(presence, "PROBE_GRACE_S", 0.2)
-        with Mosquitto(tmp_path / "mosquitto", users=["ink2mqtt", "admin"], acl=self.ALL + self.ADMIN) as broker:
+        users, acl = ["ink2mqtt", "admin"], self.ALL + self.ADMIN
+        with Mosquitto(tmp_path / "mosquitto", users=users, acl=acl, **transport) as broker:
             broker.settings = BrokerSettings(**broker.login("admin"))
             yield broker
 
@@ -259,7 +282,7 @@ class TestWithLogins:
         assert "hunter2" not in daemon.log
 
     async def test_a_revoked_login_is_reported_and_tried_again(self, mosquitto, serve, client, caplog):
-        core = await serve(broker=mosquitto.login("ink2mqtt"))
+        core = await serve(broker=dict(self.LOGIN))
         mosquitto.set_users(["admin"])
         mosquitto.reload()
         await until(lambda: "refused the login" in caplog.text)
@@ -273,7 +296,7 @@ class TestWithLogins:
     async def test_it_is_never_online_while_deaf(self, mosquitto, serve, client, caplog):
         mosquitto.acl.write_text(self.DEAF + self.ADMIN)
         mosquitto.reload()
-        await serve(wait=False, broker=mosquitto.login("ink2mqtt"))
+        await serve(wait=False, broker=dict(self.LOGIN))
         await until(lambda: "nothing is heard on ink/+/pen" in caplog.text)
         await client.state("offline")
         assert client.seen("ink/bridge/state") == [{"state": "offline"}]
@@ -285,14 +308,14 @@ class TestWithLogins:
     async def test_it_warns_if_it_could_not_notice_a_second_daemon(self, mosquitto, serve, caplog):
         mosquitto.acl.write_text(f"{self.ALL}topic deny ink/bridge/claim\n")
         mosquitto.reload()
-        await serve(broker=mosquitto.login("ink2mqtt"))
+        await serve(broker=dict(self.LOGIN))
         await until(lambda: "a second daemon would not be noticed" in caplog.text)
 
     async def test_real_ink_proves_hearing_where_the_probe_is_forbidden(self, mosquitto, serve, client):
         rights = "topic read ink/#\ntopic write ink/+/symbol\ntopic write ink/bridge/#\n"
         mosquitto.acl.write_text(f"user ink2mqtt\n{rights}{self.ADMIN}")
         mosquitto.reload()
-        await serve(wait=False, broker=mosquitto.login("ink2mqtt"))
+        await serve(wait=False, broker=dict(self.LOGIN))
         await client.state("offline")
         await client.draw("desk", shape("star"))
         assert (await client.next("ink/desk/symbol"))["label"] == "star"

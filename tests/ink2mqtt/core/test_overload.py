@@ -5,7 +5,6 @@ import msgpack
 import psutil
 
 from ink2mqtt.core import tablets, throttle
-from ink2mqtt.mqtt import publish_packet
 from ink2mqtt.protocol import wire
 from inkmatch import MAX_POINTS, MAX_STROKES
 from support.ink import shape
@@ -14,7 +13,8 @@ from support.processes import until
 
 def send_all(client, tablet, messages):
     payloads = (each if isinstance(each, bytes) else wire.encode(each, "msgpack") for each in messages)
-    client.connection.send_packets(b"".join(publish_packet(f"ink/{tablet}/pen", payload) for payload in payloads))
+    for payload in payloads:
+        client.send(f"ink/{tablet}/pen", payload)
 
 
 async def test_a_burst_above_the_rate_waits_and_loses_nothing(serve, client):

@@ -57,6 +57,17 @@ async def test_it_serves_hasty_clients_teaches_and_stops_cleanly(daemon):
         assert client.seen("ink/bridge/state")[-1] == {"state": "offline"}
 
 
+async def test_what_is_retained_goes_to_those_who_subscribe_until_it_is_cleared(daemon):
+    async with listen(daemon.broker, "a/#") as first:
+        for topic, payload in [("a/kept", b"old"), ("a/kept", b"new"), ("a/cleared", b"1"), ("a/cleared", b"")]:
+            first.send(topic, payload, qos=1, retain=True)
+        await until(lambda: len(first.payloads["a/cleared"]) == 2)
+        for topic_filter, expected in [("a/+", {"a/kept": b"new"}), ("a/#", {"a/kept": b"new"}), ("b/#", {})]:
+            async with listen(daemon.broker, topic_filter) as late:
+                await late.connection.sync()
+                assert late.retained == expected
+
+
 async def test_a_port_that_is_taken_is_explained(start_daemon, mosquitto):
     daemon = await start_daemon(broker=None, args=["--embedded-port", mosquitto.port], wait=False)
     assert await daemon.exit_code() == 1

@@ -1,7 +1,6 @@
 """Plays the scripts of many tablets over one connection, and notes when each result arrives.
 
-The payloads are encoded beforehand. Every millisecond, all that is due goes out in one write, so that sending costs a
-few microseconds a message and the generator leaves the processor to the daemon.
+The payloads are encoded beforehand. Every millisecond, all that is due is sent.
 """
 
 import asyncio
@@ -10,7 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ink2mqtt.mqtt import connect, publish_packet
+from ink2mqtt.mqtt import connect
 from ink2mqtt.protocol.topics import Topics, tablet_of
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
@@ -20,8 +19,8 @@ from ink2mqtt.tools.load.scripts import Script
 PATIENCE_MS = 10_000
 # Once as many results as expected are in: time for one too many to show itself.
 SETTLE_MS = 300
-# Writes that the broker hasn't taken yet: several seconds' worth.
-MAX_BACKLOG = 5000
+# Messages that the broker hasn't taken yet: several seconds of a thousand tablets.
+MAX_BACKLOG = 50_000
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Tablet:
 class Sending:
     seconds: float = 0
     cpu_seconds: float = 0
-    lags: list[float] = field(default_factory=list)  # per write: ms by which its oldest message was overdue
+    lags: list[float] = field(default_factory=list)  # per batch: ms by which its oldest message was overdue
 
 
 async def drive(settings: Settings, tablets: list[Tablet], advance: Callable[[int], object]) -> Sending:
@@ -63,22 +62,22 @@ async def drive(settings: Settings, tablets: list[Tablet], advance: Callable[[in
         sending, began, cpu = Sending(), clock.now_ms(), time.process_time()
         while due:
             await asyncio.sleep(max(due[0][0] - (clock.now_ms() - began), 1) / 1000)
-            now, packets = clock.now_ms() - began, []
+            now, sent = clock.now_ms() - began, 0
             if due[0][0] > now:
                 continue
             sending.lags.append(now - due[0][0])
             while due and due[0][0] <= now:
                 _, index, step = due[0]
                 tablet = tablets[index]
-                packets.append(publish_packet(pens[index], tablet.script.payloads[step]))
+                connection.send(pens[index], tablet.script.payloads[step])
+                sent += 1
                 if step + 1 < len(tablet.script.times):
                     heapq.heapreplace(due, (tablet.start + tablet.script.times[step + 1], index, step + 1))
                 else:
                     heapq.heappop(due)
             if connection.unsent > MAX_BACKLOG:
                 connection.abort(f"{connection.address} can't take the ink as fast as it is drawn")
-            connection.send_packets(b"".join(packets))
-            advance(len(packets))
+            advance(sent)
         sending.seconds, sending.cpu_seconds = (clock.now_ms() - began) / 1000, time.process_time() - cpu
         last_deadline = began + max(tablet.start + tablet.script.expected[-1].at for tablet in tablets)
         for _ in range(int((last_deadline + PATIENCE_MS - clock.now_ms()) / SETTLE_MS)):
