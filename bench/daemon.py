@@ -12,7 +12,6 @@ import argparse
 import asyncio
 import contextlib
 import json
-import math
 import os
 import subprocess
 import sys
@@ -169,9 +168,7 @@ async def limits(args):
 
     assaults = {
         "messages of 2 MB": many(50, [move_of(1, padding=bytes(2_150_000))]),
-        "nesting": (
-            [(f"ink/t{n}/pen", each * 80_000)] for n in range(20) for each in (b"[", b"\x81\xa1p")
-        ),
+        "nesting": ([(f"ink/t{n}/pen", each * 80_000)] for n in range(20) for each in (b"[", b"\x81\xa1p")),
         "40,000 points each on 40 tablets": many(40, [move_of(8000)] * 5),
         "1,000 strokes each on 20 tablets": many(20, [{"type": "up", "points": points(3)}] * 1000),
         "3 MB at once each from 100 tablets": many(100, [move_of(1, padding=bytes(1000))] * 3000),

@@ -13,21 +13,20 @@ daemon is told to cancel what it has, and the rest of that symbol is ignored.
 
 import asyncio
 import logging
-import secrets
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 from ink2mqtt.errors import SetupError
-from inkmatch.limits import LONGEST_PAUSE_MS
 from ink2mqtt.mqtt import BrokerError, Connection, connect, stay_connected
-from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS
+from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.protocol.topics import Topics, check_tablet
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
+from inkmatch.limits import LONGEST_PAUSE_MS
 
 log = logging.getLogger(__name__)
 

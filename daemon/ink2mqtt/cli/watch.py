@@ -1,14 +1,14 @@
 """`ink2mqtt watch`."""
 
 import contextlib
-import sys
 import time
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, JsonOption, load, run_async
+from ink2mqtt.cli.common import Broker, JsonOption, run_async
+from ink2mqtt.cli.terminal import remark
 from ink2mqtt.errors import UserError, printable
 
 if TYPE_CHECKING:
@@ -17,22 +17,18 @@ if TYPE_CHECKING:
 _COLOURS = {"symbol": "green", "rejected": "yellow", "error": "red"}
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(watch)
-
-
 def watch(
     tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Only this tablet.")] = None,
     count: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many results.")] = None,
     as_json: JsonOption = False,
-    broker: BrokerOption = None,
-    config: ConfigOption = None,
+    *,
+    broker: Broker,
 ) -> None:
     """Print results, rejections and errors as they come."""
     from ink2mqtt.protocol.topics import check_tablet
 
     with contextlib.suppress(KeyboardInterrupt):
-        run_async(_watch(load(config, broker), "+" if tablet is None else check_tablet(tablet), count, as_json))
+        run_async(_watch(broker.settings(), "+" if tablet is None else check_tablet(tablet), count, as_json))
 
 
 async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: bool) -> None:
@@ -51,7 +47,7 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
         with contextlib.suppress(UserError, LookupError, TypeError, ValueError):
             message = wire.decode(payload)
             if topic == topics.state:
-                _remark(f"the daemon is {message['state']}")
+                remark(f"the daemon is {message['state']}")
             elif not retained and not enough.is_set():
                 try:
                     typer.echo(wire.encode(message).decode() if as_json else _line(kind, message))
@@ -63,11 +59,11 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
 
     async def session(connection: Connection) -> None:
         await connection.subscribe(topics.symbol(tablet), topics.rejected(tablet), topics.error(tablet))
-        _remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
+        remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
         await connection.subscribe(topics.state)
         await connection.wait(enough.wait(), None)
 
-    await stay_connected(partial(connect, settings.broker, hear, role="watch"), session, _remark, (UserError,))
+    await stay_connected(partial(connect, settings.broker, hear, role="watch"), session, remark, (UserError,))
 
 
 def _line(kind: str, message: dict[str, Any]) -> str:
@@ -80,7 +76,3 @@ def _line(kind: str, message: dict[str, Any]) -> str:
         what, detail = "error:", message["error"]
     what = typer.style(printable(f"{what:<16}"), fg=_COLOURS[kind], bold=kind == "symbol")
     return f"{time.strftime('%H:%M:%S')}  {printable(str(message['tablet'])):<12}  {what}  {printable(str(detail))}"
-
-
-def _remark(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)

@@ -23,3 +23,9 @@ class Counters(Counts):
             self.symbols += 1
         self.lateness[bisect.bisect_left(LATENESS_BUCKETS_MS, result.late_ms)] += 1
         self.lateness_sum_ms += result.late_ms
+
+    def count_connection(self) -> None:
+        self.connections += 1
+
+    def count_expired(self, results: int) -> None:
+        self.expired_results += results

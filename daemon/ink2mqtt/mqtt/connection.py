@@ -214,7 +214,7 @@ class Connection:
             return LoginRefused(f"{self.address} refused the login of {who} (not authorised): {advice}")
         # A broker that hangs up before it answers the login is also reported as a timeout.
         advice = ": are the scheme, port and certificate right?" if "timed out" in str(error) else ""
-        return BrokerError(f"can't connect to {self.address}: {error}{advice}")
+        return BrokerError(f"can't connect to {self.address}: {error}{advice}", "unreachable")
 
 
 @contextlib.asynccontextmanager

@@ -35,15 +35,13 @@ MAX_UNSENT = 5000
 
 
 class Link:
-    def __init__(self, broker: BrokerSettings, router: Router, counters: Any = None) -> None:
+    def __init__(self, broker: BrokerSettings, router: Router) -> None:
         self.connection: Connection | None = None
         self.refused: set[str] = set()
         self.on_connected: Signal[[]] = Signal()
         self.on_lost: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
         self._broker, self._router = broker, router
-        if counters:
-            self.on_connected.connect(lambda: setattr(counters, "connections", counters.connections + 1))
         self._subscribed: set[str] = set()
         self._subscribing = asyncio.Lock()
         self._wanted_changed = asyncio.Event()

@@ -4,7 +4,6 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from ink2mqtt.mqtt import Connection
 from ink2mqtt.system import clock
@@ -25,11 +24,9 @@ class _Parcel:
 
 
 class Outbox:
-    def __init__(self, fresh_s: float, counters: Any = None) -> None:
+    def __init__(self, fresh_s: float) -> None:
         self.on_expired: Signal[[int]] = Signal()
         self._fresh_s = fresh_s
-        if counters:
-            self.on_expired.connect(lambda n: setattr(counters, "expired_results", counters.expired_results + n))
         self._parcels: deque[_Parcel] = deque()
         self._connection: Connection | None = None
 

@@ -274,7 +274,7 @@ class TestWithLogins:
             broker.settings = BrokerSettings(**broker.login("admin"))
             yield broker
 
-    async def test_a_login_refused_at_the_start_ends_the_daemon_and_is_not_logged(self, start_daemon):
+    async def test_a_login_refused_at_the_start_ends_the_daemon_and_is_not_logged(self, mosquitto, start_daemon):
         login = {"INK2MQTT_BROKER__USERNAME": "ink2mqtt", "INK2MQTT_BROKER__PASSWORD": "hunter2"}
         daemon = await start_daemon(wait=False, env=login, args=["--log-level", "debug"])
         assert await daemon.exit_code() == 1

@@ -40,9 +40,9 @@ async def test_a_flood_is_shed_and_rejected_while_another_tablet_is_served(serve
 
 
 async def test_what_is_left_of_a_shed_drawing_is_rejected_even_on_commit(serve, client):
-    await serve()
+    await serve(limits={"messages_per_second": 100})
     padded = [{"type": "move", "points": [[x * 20, 0, x * 10]], "padding": bytes(200_000)} for x in range(12)]
-    send_all(client, "desk", [{"type": "move", "points": [[0, 0, 0]]}] * 3000 + padded + [{"type": "commit"}])
+    send_all(client, "desk", [{"type": "move", "points": [[0, 0, 0]]}] * 400 + padded + [{"type": "commit"}])
     assert (await client.next("ink/desk/rejected"))["reason"] == "incomplete"
 
 
