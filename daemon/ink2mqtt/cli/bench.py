@@ -1,26 +1,14 @@
 """`bench`: many simulated tablets against a running daemon."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ink2mqtt.cli.common import Broker, JsonOption, run_async
 from ink2mqtt.cli.daemon import Daemon, fetch_with_info
-from ink2mqtt.cli.ink_options import (
-    OnlyOption,
-    Selection,
-)
+from ink2mqtt.cli.ink_options import OnlyOption, Selection
 from ink2mqtt.cli.terminal import counted, print_json, progress, say
-
-if TYPE_CHECKING:
-    from ink2mqtt.formats import Drawing
-    from ink2mqtt.tools.load.driver import Tablet
-    from inkmatch import InkStream
-
-# Of distinct ink, which the engine works through offline before the run. Past it, tablets share their scripts.
-SCRIPTED_SECONDS = 3000
 
 
 def bench(
@@ -39,19 +27,18 @@ def bench(
 ) -> None:
     """Load a running daemon with simulated tablets, and check every result. It triggers no automation."""
     import gc
-    import secrets
 
-    from ink2mqtt.protocol.topics import TRIAL_PREFIX
     from ink2mqtt.settings.engine import stream_from
     from ink2mqtt.tools.load.driver import drive
+    from ink2mqtt.tools.load.plan import Plan
     from ink2mqtt.tools.load.verdict import judge
 
     settings = broker.settings()
     drawings = Selection(only).read_ink(files) if files else []
-    # New names each time: the daemon remembers a tablet's pace and counts its strokes.
-    run = f"{TRIAL_PREFIX}-{secrets.token_hex(2)}"
-    library = Daemon(**vars(broker)).use(lambda library: fetch_with_info(library, f"{run}-0"))
-    fleet = _plan(run, stream_from(*library), drawings, tablets, duration, gap, seed)
+    plan = Plan(tablets, duration, gap)
+    new_stream = stream_from(*Daemon(**vars(broker)).use(lambda library: fetch_with_info(library, plan.name(0))))
+    with progress("recognising offline", plan.distinct) as advance:
+        fleet = plan.fleet(drawings, seed, new_stream, advance)
     # A collection among so many objects would stall the sending, and count as the daemon's lateness.
     gc.collect()
     gc.freeze()
@@ -59,33 +46,6 @@ def bench(
         report = judge(fleet, run_async(drive(settings, fleet, advance)), within)
     (print_json if as_json else _print)(report)
     raise typer.Exit(0 if report["all_same"] else 1)
-
-
-def _plan(
-    run: str,
-    new_stream: Callable[[], "InkStream"],
-    drawings: list["Drawing"],
-    count: int,
-    duration: float,
-    gap: float,
-    seed: int,
-) -> list["Tablet"]:
-    import random
-
-    from ink2mqtt.tools.load.driver import Tablet
-    from ink2mqtt.tools.load.scripts import generated, shuffled, write_script
-
-    chance = random.Random(seed)
-    ink = shuffled(drawings, chance) if drawings else generated(chance)
-    distinct = min(count, max(1, round(SCRIPTED_SECONDS / max(duration, gap))))
-    scripts = []
-    with progress("recognising offline", distinct) as advance:
-        for _ in range(distinct):
-            scripts.append(write_script(ink, duration * 1000, gap * 1000, new_stream()))
-            advance()
-    # Over about one symbol and its pause, so that the tablets don't draw in step.
-    spread_ms = (gap + 1) * 1000
-    return [Tablet(f"{run}-{n}", scripts[n % distinct], spread_ms * n / count) for n in range(count)]
 
 
 def _print(report: dict[str, Any]) -> None:

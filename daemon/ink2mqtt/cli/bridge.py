@@ -1,15 +1,13 @@
 """`bridge`: publish a Linux pen tablet or touch screen."""
 
-from typing import TYPE_CHECKING, Annotated
+import sys
+from typing import Annotated
 
 import typer
 
 from ink2mqtt.cli.common import Broker, JsonOption, run_async
 from ink2mqtt.cli.terminal import print_json, print_table, remark
-
-if TYPE_CHECKING:
-    from ink2mqtt.publisher import PenPublisher
-    from ink2mqtt.tools.bridge.loop import BridgeOptions
+from ink2mqtt.errors import SetupError
 
 
 def bridge(
@@ -29,19 +27,17 @@ def bridge(
     broker: Broker,
 ) -> None:
     """Publish what is drawn on a Linux pen tablet or touch screen."""
-    import socket
-    import sys
-
-    from ink2mqtt.errors import SetupError
-
     if sys.platform != "linux":
         raise SetupError("the bridge reads Linux input devices; on this system, use the drawing pad")
     if list_devices:
         _list(as_json)
         return
+    import socket
+
     from ink2mqtt.publisher import PenPublisher
     from ink2mqtt.system.logs import configure as configure_logs
     from ink2mqtt.tools.bridge.loop import BridgeOptions
+    from ink2mqtt.tools.bridge.service import serve
 
     if rotate % 90:
         raise typer.BadParameter("give 0, 90, 180 or 270", param_hint="--rotate")
@@ -49,29 +45,7 @@ def bridge(
     settings = broker.settings()
     configure_logs(settings.log_level)
     name = tablet or socket.gethostname().partition(".")[0]
-    run_async(_serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))
-
-
-async def _serve(options: "BridgeOptions", pen: "PenPublisher") -> None:
-    import asyncio
-    import signal
-
-    from ink2mqtt.system import systemd
-    from ink2mqtt.tools.bridge.loop import run
-
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    # Ready without a broker or a device: it waits for both, and booting must not.
-    systemd.notify("READY=1")
-    watchdog = asyncio.create_task(systemd.feed_watchdog())
-    async with pen:
-        tasks = [asyncio.create_task(work) for work in (run(options, pen), stop.wait(), pen.failure())]
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        systemd.notify("STOPPING=1")
-        for task in (*tasks, watchdog):
-            task.cancel()
-        done.pop().result()
+    run_async(serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))
 
 
 def _ratio(text: str) -> float:

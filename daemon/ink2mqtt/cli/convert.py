@@ -3,14 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from ink2mqtt.cli.ink_options import (
-    FilesArgument,
-    FormatOption,
-    LabelOption,
-    Selection,
-    output_option,
-    read_all,
-)
+from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, Selection, output_option, read_all
 
 
 def convert(

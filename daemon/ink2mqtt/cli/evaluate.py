@@ -7,11 +7,7 @@ import typer
 
 from ink2mqtt.cli.common import JsonOption
 from ink2mqtt.cli.daemon import Daemon, fetch_with_info
-from ink2mqtt.cli.ink_options import (
-    Selection,
-    output_option,
-    read_all,
-)
+from ink2mqtt.cli.ink_options import Selection, output_option, read_all
 from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
 

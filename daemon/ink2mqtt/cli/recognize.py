@@ -7,10 +7,7 @@ import typer
 
 from ink2mqtt.cli.common import JsonOption
 from ink2mqtt.cli.daemon import Daemon, fetch_with_info
-from ink2mqtt.cli.ink_options import (
-    FilesArgument,
-    Selection,
-)
+from ink2mqtt.cli.ink_options import FilesArgument, Selection
 from ink2mqtt.cli.terminal import print_json, print_table, progress, remark
 
 if TYPE_CHECKING:
@@ -62,7 +59,7 @@ async def _answerer(
         return lambda ink: library.request("recognize", {"strokes": ink.strokes, "size": ink.size, "tablet": tablet})
     import asyncio
 
-    from ink2mqtt.protocol.results import describe
+    from ink2mqtt.protocol.results import as_recognition
     from ink2mqtt.settings.engine import stream_from
 
     stream = stream_from(*await fetch_with_info(library, tablet))()
@@ -70,7 +67,7 @@ async def _answerer(
     async def answer(ink: "Drawing") -> dict[str, Any]:
         # The connection needs its turn, and so does Ctrl-C.
         await asyncio.sleep(0)
-        return describe(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size))
+        return dict(as_recognition(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size)))
 
     return answer
 

@@ -6,10 +6,7 @@ from typing import Annotated
 import typer
 
 from ink2mqtt.cli.common import Broker, run_async
-from ink2mqtt.cli.ink_options import (
-    FilesArgument,
-    Selection,
-)
+from ink2mqtt.cli.ink_options import FilesArgument, Selection
 from ink2mqtt.cli.terminal import counted, progress, remark
 from inkmatch.limits import LONGEST_PAUSE_MS
 

@@ -7,10 +7,7 @@ import typer
 
 from ink2mqtt.cli.common import Command, JsonOption
 from ink2mqtt.cli.daemon import Daemon
-from ink2mqtt.cli.ink_options import (
-    SymbolFlags,
-    YesOption,
-)
+from ink2mqtt.cli.ink_options import SymbolFlags, YesOption
 from ink2mqtt.cli.symbol_files import export, import_, show
 from ink2mqtt.cli.terminal import confirm, print_json, print_table, remark, say
 

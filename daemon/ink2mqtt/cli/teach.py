@@ -7,11 +7,7 @@ import typer
 
 from ink2mqtt.cli.common import JsonOption
 from ink2mqtt.cli.daemon import Daemon
-from ink2mqtt.cli.ink_options import (
-    FILES_HELP,
-    Selection,
-    SymbolFlags,
-)
+from ink2mqtt.cli.ink_options import FILES_HELP, Selection, SymbolFlags
 from ink2mqtt.cli.terminal import counted, print_json, remark, say
 from ink2mqtt.errors import UserError
 

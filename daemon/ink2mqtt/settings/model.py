@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, SecretStr, model_validator
 
 from ink2mqtt.errors import SetupError, UserError
-from ink2mqtt.protocol.topics import check_label, check_level, check_tablet, split_share
-from ink2mqtt.protocol.validation import validator
+from ink2mqtt.protocol.topics import check_level, split_share
+from ink2mqtt.protocol.validation import Label, TabletName, validator
 from inkmatch.limits import Size, check_size
 
 DEFAULT_PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
@@ -76,8 +76,6 @@ def _credential(name: str) -> Callable[[], Path | None]:
     return find
 
 
-Label = Annotated[str, validator(check_label)]
-TabletName = Annotated[str, validator(check_tablet)]
 Topic = Annotated[str, validator(_check_topic)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Port = Annotated[int, Field(ge=0, le=65535)]

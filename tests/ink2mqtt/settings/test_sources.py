@@ -60,6 +60,7 @@ def test_a_file_saved_on_windows_reads_the_same(load):
         ("[broker]\npassword = 'p'", "no user name"),
         ("base_topic = 'ink/#'", "base_topic: each level of a topic can't hold"),
         ("[tablets.bridge]", "reserved"),
+        ("[tablets.desk]\nsize = [0, 3]", "tablets.desk.size: size must be [width, height], both above 0"),
         ("[tablets.desk]\nset = 'typo'", "tablets.desk.set: there is no set 'typo'"),
         ("[symbols]\nbuiltin_off = ['stars']", "symbols.builtin_off: 'stars' is not one of"),
         ("output = 'msgpack'\n[homeassistant]\nenabled = true", "Home Assistant reads no MessagePack"),
