@@ -2,15 +2,14 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events
+from ink2mqtt.core.output import publish_events
 from ink2mqtt.core.presence import Presence
-from ink2mqtt.core.publishing import publish_events
-from ink2mqtt.core.requests import Requests
+from ink2mqtt.core.responder import Responder
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
 from ink2mqtt.library.dispatch import operation
@@ -23,8 +22,6 @@ from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol import requests, responses, wire
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.system.signals import Signal
-
-log = logging.getLogger(__name__)
 
 # Longer than the longest wait after a pen-up.
 DRAIN_S = 2.0
@@ -42,6 +39,7 @@ class Core:
         self._router = Router()
         self._link = Link(settings.broker, self._router)
         self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
+        self.send, self.publish, self.read_retained = self._link.send, self._link.publish, self._link.read_retained
         self.events = Events()
         self._outbox = Outbox(settings.limits.fresh_s)
         self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
@@ -52,7 +50,7 @@ class Core:
         self.operations = dispatcher_for(library, self.teaching.find_ink)
         self.operations.add(self.teaching, self)
         self.request = self.operations.run
-        self._requests = Requests(settings, self._link, presence.serving, self.counters, self.request)
+        self._responder = Responder(settings, self._link, presence.serving, self.counters, self.operations)
         self._tasks: set[asyncio.Task[None]] = set()
 
         self.on_online, self.on_offline = presence.on_online, presence.on_offline
@@ -73,21 +71,13 @@ class Core:
             # At QoS 0 nothing waits at the broker for our acknowledgement, and a tablet's messages keep their order.
             self.subscribe(topic_filter, self.tablets.on_message, qos=0, needed=True)
         if not settings.cluster.worker:
-            self.subscribe(self.topics.request("+"), self._requests.on_message, needed=True)
+            self.subscribe(self.topics.request("+"), self._responder.on_message, needed=True)
             presence.on_ready.connect(self._publish_listing)
             library.on_changed.connect(self._publish_listing)
 
     @property
     def online(self) -> bool:
         return self._presence.online
-
-    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> bool:
-        """Publish without waiting. False means that the message was dropped: the broker is away or backed up."""
-        return self._link.send(topic, payload, qos, retain)
-
-    async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
-        """Publish at QoS 1 and wait for the acknowledgement. Raises BrokerError while the broker is away."""
-        await self._link.publish(topic, payload, retain)
 
     def subscribe(
         self, topic_filter: str, callback: OnMessage, qos: int = 1, needed: bool = False
@@ -96,10 +86,6 @@ class Core:
         if needed:
             self._presence.needed.append(topic_filter)
         return self._router.subscribe(topic_filter, callback, qos)
-
-    async def read_retained(self, topics: list[str], callback: OnMessage) -> None:
-        """Call back with what the broker retains on these topics. Raises BrokerError while it is away."""
-        await self._link.read_retained(topics, callback)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run for the daemon's life. If it fails, the daemon stops."""
@@ -131,10 +117,10 @@ class Core:
         self.teaching.stop()
         with contextlib.suppress(TimeoutError, BrokerError):
             async with asyncio.timeout(GOODBYE_S):
-                if self._requests.pending and self._presence.serving.is_set():
-                    await asyncio.wait(self._requests.pending, timeout=GOODBYE_S / 2)
+                if self._responder.pending and self._presence.serving.is_set():
+                    await asyncio.wait(self._responder.pending, timeout=GOODBYE_S / 2)
                 await self._presence.leave()
-        tasks = [*self._tasks, *self._requests.pending]
+        tasks = [*self._tasks, *self._responder.pending]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)

@@ -12,7 +12,7 @@ from ink2mqtt.protocol.responses import Entry, Listing
 from ink2mqtt.settings.engine import new_recognizer
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system.signals import Signal
-from inkmatch import BUILTIN, Recognizer, Strokes, SymbolSet
+from inkmatch import BUILTIN, Strokes, SymbolSet
 
 
 class Library:
@@ -33,12 +33,9 @@ class Library:
         self.loaded = asyncio.Event()
         self.on_changed: Signal[[]] = Signal()
         self._store = store
-        self._matcher = Matcher(new_recognizer(settings.recognition))
+        self.recognizer = new_recognizer(settings.recognition)
+        self._matcher = Matcher(self.recognizer)
         self._views: dict[str, SymbolSet] = {}
-
-    @property
-    def recognizer(self) -> Recognizer:
-        return self._matcher.recognizer
 
     async def load(self) -> None:
         """Fill the recogniser. A command that only edits the library never has to."""

@@ -14,8 +14,8 @@ log = logging.getLogger(__name__)
 SLICE_S = 0.002
 
 
-class Pacer:
-    """`await pacer.breathe()` in a long loop lets everything else run every few milliseconds."""
+class TimeSlice:
+    """`await turn.breathe()` in a long loop lets everything else run every few milliseconds."""
 
     def __init__(self) -> None:
         self._until = time.perf_counter() + SLICE_S
@@ -34,11 +34,11 @@ class Matcher:
 
     async def sync(self, catalog: Catalog, setup: Setup) -> None:
         """The catalog must not change until this returns."""
-        pacer = Pacer()
+        turn = TimeSlice()
         builtin = [label for label in BUILTIN if label not in setup.builtin_off]
         for label in dict.fromkeys([*builtin, *catalog.symbols, *self._handles]):
             for _ in self._steps(label, catalog, setup):
-                await pacer.breathe()
+                await turn.breathe()
 
     def _steps(self, label: str, catalog: Catalog, setup: Setup) -> Iterator[None]:
         taught, options = catalog.symbols.get(label, {}), setup.options_of(label)

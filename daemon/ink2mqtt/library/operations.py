@@ -8,7 +8,7 @@ from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.catalog import Change, Example, digest_of, pack_example, pack_ink, unpack_ink
 from ink2mqtt.library.dispatch import Dispatcher, operation
 from ink2mqtt.library.live import Library
-from ink2mqtt.library.matcher import Pacer
+from ink2mqtt.library.matcher import TimeSlice
 from ink2mqtt.library.transfer import Transfer, page
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.results import Recognition, Scored, as_recognition
@@ -63,12 +63,12 @@ class _Operations:
             }
 
     async def _confused_with(self, label: str, examples: list[Strokes]) -> list[Scored]:
-        pacer = Pacer()
+        turn = TimeSlice()
         scores: dict[str, float] = {}
         for strokes in examples:
             for other in self._library.recognizer.confusions(label, strokes):
                 scores[other.label] = max(other.score, scores.get(other.label, 0))
-            await pacer.breathe()
+            await turn.breathe()
         closest = sorted(scores, key=scores.__getitem__, reverse=True)[:MAX_CONFUSIONS]
         return [{"label": other, "score": round(scores[other], 4)} for other in closest]
 

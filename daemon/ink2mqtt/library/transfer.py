@@ -12,7 +12,7 @@ from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_example
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
-from ink2mqtt.library.matcher import Pacer
+from ink2mqtt.library.matcher import TimeSlice
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.limits import MAX_LIBRARY_BYTES, PART_BYTES
 from inkmatch import BUILTIN
@@ -86,7 +86,7 @@ class Transfer:
         return {"received": len(upload.inks)}
 
     async def _stage(self, upload: _Upload, examples: list[Any]) -> None:
-        pacer, limit = Pacer(), self._library.settings.limits.examples
+        turn, limit = TimeSlice(), self._library.settings.limits.examples
         if len(upload.inks) + len(examples) > limit:
             raise UserError(
                 f"the library holds at most {limit:,} examples (limits.examples); nothing was imported", "limit"
@@ -99,7 +99,7 @@ class Transfer:
                 raise UserError(f"example {len(upload.inks)}: {error}", "bad_example") from None
             upload.inks.append((example.label, digest_of(ink), ink))
             upload.size += len(ink)
-            await pacer.breathe()
+            await turn.breathe()
         if upload.size + sum(other.size for other in self._uploads.values()) > MAX_LIBRARY_BYTES:
             raise UserError(
                 f"the library holds at most {MAX_LIBRARY_BYTES:,} bytes of ink; nothing was imported", "limit"

@@ -14,7 +14,7 @@ from ink2mqtt.protocol.cluster import Index, ToWorkers
 from ink2mqtt.protocol.topics import check_tablet
 
 
-class _Publisher:
+class _Sharer:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._outdated = asyncio.Event()
@@ -70,7 +70,7 @@ class _Publisher:
 
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    teaching, publisher = core.teaching, _Publisher(core)
+    teaching, sharer = core.teaching, _Sharer(core)
 
     def tell(**note: Unpack[ToWorkers]) -> None:
         if teaching.has_workers:
@@ -87,7 +87,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
                 case {"kind": str(kind), "name": str(name), "ink": bytes(ink)}:
                     teaching.deliver(kind, name, ink)
                 case {"missing": list(digests)}:
-                    publisher.resend({digest for digest in digests if isinstance(digest, str)})
+                    sharer.resend({digest for digest in digests if isinstance(digest, str)})
 
     teaching.on_capture.connect(lambda tablet, seconds: tell(capture=tablet, seconds=float(seconds)))
     teaching.on_release.connect(lambda tablet: tell(release=tablet))
@@ -95,5 +95,5 @@ async def serve(core: Core) -> AsyncIterator[None]:
     core.on_tablet_forgotten.connect(lambda tablet: tell(forget=tablet))
     core.subscribe(core.topics.own("state", worker="+"), hear_state)
     core.subscribe(core.topics.own(TO_OWNER), hear_note)
-    core.spawn(publisher.run())
+    core.spawn(sharer.run())
     yield

@@ -3,7 +3,7 @@
     page ⇄ WebSocket ⇄ session → relay → broker → daemon → broker → session → page
 
 `server` serves the page in `static/` and checks where a request comes from (`address`). Each open page is a `session`,
-which checks its token (`tokens`), hands its ink to a `relay`, and answers what the library view asks (`requests`).
+which checks its token (`tokens`), hands its ink to a `relay`, and answers what the library view asks (`answers`).
 """
 
 from contextlib import AbstractAsyncContextManager
@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 
 def serve(core: "Core") -> AbstractAsyncContextManager[None]:
     # `ink2mqtt pair` uses this package too, and has no need of aiohttp.
-    from ink2mqtt.integrations.pad.server import serving
+    from ink2mqtt.integrations.pad.server import serve
 
-    return serving(core)
+    return serve(core)

@@ -43,7 +43,7 @@ CLOSE_S = 0.5
 
 
 @contextlib.asynccontextmanager
-async def serving(core: Core) -> AsyncIterator[None]:
+async def serve(core: Core) -> AsyncIterator[None]:
     settings = core.settings.pad
     tls = _tls(settings)
     folder = folder_in(core.state_dir)

@@ -19,8 +19,8 @@ from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
 from ink2mqtt.integrations.pad import messages
 from ink2mqtt.integrations.pad.address import Address
+from ink2mqtt.integrations.pad.answers import Answers
 from ink2mqtt.integrations.pad.relay import Relay
-from ink2mqtt.integrations.pad.requests import Requests
 from ink2mqtt.integrations.pad.tokens import Role, Tokens, check_page_tablet
 from ink2mqtt.protocol import wire
 from ink2mqtt.system.clock import now_ms
@@ -91,12 +91,9 @@ async def _receive(socket: web.WebSocketResponse) -> str:
 
 class Session:
     def __init__(self, pad: Pad, socket: web.WebSocketResponse, hello: messages.Hello, role: Role) -> None:
-        self._pad = pad
-        self._socket = socket
-        self._hello = hello
-        self._role = role
+        self._pad, self._socket, self._hello, self._role = pad, socket, hello, role
         self._relay = Relay(pad.core, hello.tablet, pad.turns, self._report_lost)
-        self._requests = Requests(pad.core, pad.address, hello.token)
+        self._answers = Answers(pad.core, pad.address, hello.token)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue(messages.MAX_UNSENT)
         self._behind = False
         self._results: collections.deque[object] = collections.deque(maxlen=_REMEMBERED_RESULTS)
@@ -143,7 +140,7 @@ class Session:
         try:
             if self._role != "owner":
                 raise UserError("a kiosk can only draw", "forbidden")
-            data = await self._requests.answer(request.op, request.data)
+            data = await self._answers.answer(request.op, request.data)
         except UserError as error:
             self._post("response", id=request.id, status="error", error=str(error), code=error.code)
         else:

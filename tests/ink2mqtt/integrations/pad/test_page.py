@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from playwright.async_api import expect
 
-from ink2mqtt.integrations.pad.requests import SYMBOLS_PER_PAGE
+from ink2mqtt.integrations.pad.answers import SYMBOLS_PER_PAGE
 from inkmatch import BUILTIN
 from support.ink import shape, timed
 from support.pad import Hand, Site, wait_online

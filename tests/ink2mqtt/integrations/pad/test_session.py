@@ -7,7 +7,7 @@ import pytest
 from aiohttp import WSCloseCode
 
 from ink2mqtt.integrations.pad import messages, relay, session
-from ink2mqtt.integrations.pad.requests import THUMBNAIL_GRID, THUMBNAIL_POINTS, thumbnail
+from ink2mqtt.integrations.pad.answers import THUMBNAIL_GRID, THUMBNAIL_POINTS, thumbnail
 from support.ink import NEW_SYMBOL, shape
 from support.processes import until
 

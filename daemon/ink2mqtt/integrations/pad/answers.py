@@ -22,11 +22,9 @@ SYMBOLS_PER_PAGE = 64
 MAX_DRAWINGS = 10
 
 
-class Requests:
+class Answers:
     def __init__(self, core: Core, address: Address, token: str) -> None:
-        self._core = core
-        self._address = address
-        self._token = token
+        self._core, self._address, self._token = core, address, token
 
     async def answer(self, op: str, data: dict[str, Any]) -> object:
         if op == "thumbnails":

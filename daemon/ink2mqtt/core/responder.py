@@ -9,12 +9,11 @@ import contextlib
 import hashlib
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.errors import UserError
-from ink2mqtt.library.dispatch import OPERATIONS
+from ink2mqtt.library.dispatch import OPERATIONS, Dispatcher
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_TOKEN_LENGTH
@@ -36,18 +35,13 @@ MAX_PENDING_BYTES = 8 * 1024 * 1024
 _MAX_OP_LENGTH = 64
 
 
-class Requests:
+class Responder:
     def __init__(
-        self,
-        settings: Settings,
-        link: Link,
-        serving: asyncio.Event,
-        counters: Counters,
-        run: Callable[[str, Data], Awaitable[Data]],
+        self, settings: Settings, link: Link, serving: asyncio.Event, counters: Counters, operations: Dispatcher
     ) -> None:
         self.pending: set[asyncio.Task[None]] = set()
         self._topics, self._output = Topics(settings.base_topic), settings.output
-        self._link, self._serving, self._counters, self._run = link, serving, counters, run
+        self._link, self._serving, self._counters, self._run = link, serving, counters, operations.run
         self._fresh_s = settings.limits.fresh_s + settings.broker.settle_s
         self._pending_bytes = 0
         self._turn = asyncio.Lock()
