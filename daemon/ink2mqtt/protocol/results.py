@@ -1,7 +1,7 @@
 """What is published on a tablet's topics. The types are plain dicts when running, and so cost a message nothing."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
     from inkmatch import Preview, Reason, Result
@@ -64,7 +64,3 @@ def as_recognition(result: "Result") -> Recognition:
 def as_preview(tablet: str, preview: "Preview") -> PreviewMessage:
     segments: list[list[float]] = [list(segment) for segment in preview.segments[-MAX_SEGMENTS:]]
     return {"tablet": tablet, "label": preview.label, "score": round(preview.score, 4), "segments": segments}
-
-
-def describe(result: "Result") -> dict[str, Any]:
-    return dict(as_recognition(result))
