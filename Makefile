@@ -1,7 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+# Between them these put every dependency to work, in about a minute.
+LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/test_pen_to_symbol.py \
+	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
+	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: run test lint lock weights
+.PHONY: run test test-lowest lint lock weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -9,10 +14,14 @@ run: .venv/run.done
 test: .venv/dev.done
 	$(BIN)/pytest $(ARGS)
 
+test-lowest: $(LOWEST)/done
+	$(LOWEST)/bin/pytest $(LOWEST_TESTS) $(ARGS)
+
 lint: .venv/dev.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 weights: .venv/run.done
 	$(BIN)/pip install --quiet --requirement training/requirements.txt
@@ -32,4 +41,14 @@ $(BIN)/pip:
 
 .venv/dev.done: .venv/run.done
 	$(BIN)/pip install --quiet --requirement requirements.lock
+	touch $@
+
+# Every dependency at its lower bound. Some have wheels for Python 3.11 only.
+$(LOWEST)/done: pyproject.toml requirements.lock
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
+		< pyproject.toml > $(LOWEST)/bounds.txt
+	sed -i 's/>=/==/' $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/pip install --quiet --requirement $(LOWEST)/bounds.txt --editable . \
+		$$(grep -E '^(hypothesis|playwright|pytest)' requirements.lock)
 	touch $@
