@@ -46,8 +46,8 @@ def _integrations(settings: Settings) -> list[str]:
     else:
         wanted = {
             "cluster.owner": settings.cluster.share_library and not settings.uses_embedded,
-            "pad": settings.pad.enabled,
-            "homeassistant": settings.homeassistant.enabled,
+            "pad.server": settings.pad.enabled,
+            "homeassistant.discovery": settings.homeassistant.enabled,
         }
     return [name for name, on in {"health": True, "metrics": settings.metrics.enabled, **wanted}.items() if on]
 

@@ -1,4 +1,4 @@
-"""The MQTT client. Nothing outside this package knows of aiomqtt."""
+"""The MQTT client. Nothing outside this package knows of aiomqtt or paho."""
 
 from ink2mqtt.mqtt.connection import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect
 from ink2mqtt.mqtt.reconnect import stay_connected

@@ -47,6 +47,11 @@ class SubscriptionRefused(BrokerError):
     pass
 
 
+def client_id(broker: BrokerSettings, role: str) -> str:
+    """Never the same twice: two clients with one id would throw each other off the broker for ever."""
+    return f"{broker.client_id}-{role}-{secrets.token_hex(4)}"
+
+
 class Connection:
     def __init__(
         self, broker: BrokerSettings, on_message: OnMessage | None, role: str, will: tuple[str, bytes] | None
@@ -77,8 +82,7 @@ class Connection:
             broker.port,
             username=self._username,
             password=password,
-            # Never the same twice: two clients with one id would throw each other off the broker for ever.
-            identifier=f"{broker.client_id}-{role}-{secrets.token_hex(4)}",
+            identifier=client_id(broker, role),
             clean_session=True,
             will=aiomqtt.Will(*will, qos=1, retain=True) if will else None,
             transport="websockets" if broker.websocket_path else "tcp",

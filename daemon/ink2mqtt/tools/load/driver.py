@@ -1,15 +1,17 @@
-"""Plays the scripts of many tablets over one connection, and notes when each result arrives.
+"""Plays the scripts of many tablets, and notes when each result arrives.
 
 The payloads are encoded beforehand. Every millisecond, all that is due is sent.
 """
 
 import asyncio
+import contextlib
 import heapq
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ink2mqtt.mqtt import connect
+from ink2mqtt.mqtt.bulk import bulk_sender
 from ink2mqtt.protocol.topics import Topics, tablet_of
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
@@ -19,8 +21,6 @@ from ink2mqtt.tools.load.scripts import Script
 PATIENCE_MS = 10_000
 # Once as many results as expected are in: time for one too many to show itself.
 SETTLE_MS = 300
-# Messages that the broker hasn't taken yet: several seconds of a thousand tablets.
-MAX_BACKLOG = 50_000
 
 
 @dataclass
@@ -55,29 +55,28 @@ async def drive(settings: Settings, tablets: list[Tablet], advance: Callable[[in
             else:
                 tablet.results.append((clock.now_ms() - began - tablet.start, payload))
 
-    async with connect(settings.broker, hear, role="bench") as connection:
+    async with connect(settings.broker, hear, role="bench") as connection, contextlib.AsyncExitStack() as stack:
         await connection.subscribe(topics.trial("+"), topics.error("+"))
+        send = stack.enter_context(bulk_sender(settings.broker))
         pens = [topics.pen(tablet.name) for tablet in tablets]
         due = sorted((tablet.start, index, 0) for index, tablet in enumerate(tablets))
         sending, began, cpu = Sending(), clock.now_ms(), time.process_time()
         while due:
             await asyncio.sleep(max(due[0][0] - (clock.now_ms() - began), 1) / 1000)
-            now, sent = clock.now_ms() - began, 0
+            now, batch = clock.now_ms() - began, []
             if due[0][0] > now:
                 continue
             sending.lags.append(now - due[0][0])
             while due and due[0][0] <= now:
                 _, index, step = due[0]
                 tablet = tablets[index]
-                connection.send(pens[index], tablet.script.payloads[step])
-                sent += 1
+                batch.append((pens[index], tablet.script.payloads[step]))
                 if step + 1 < len(tablet.script.times):
                     heapq.heapreplace(due, (tablet.start + tablet.script.times[step + 1], index, step + 1))
                 else:
                     heapq.heappop(due)
-            if connection.unsent > MAX_BACKLOG:
-                connection.abort(f"{connection.address} can't take the ink as fast as it is drawn")
-            advance(sent)
+            send(batch)
+            advance(len(batch))
         sending.seconds, sending.cpu_seconds = (clock.now_ms() - began) / 1000, time.process_time() - cpu
         last_deadline = began + max(tablet.start + tablet.script.expected[-1].at for tablet in tablets)
         for _ in range(int((last_deadline + PATIENCE_MS - clock.now_ms()) / SETTLE_MS)):
