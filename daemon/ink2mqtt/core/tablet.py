@@ -42,12 +42,10 @@ class Shared:
         self.on_seen: Signal[[str]] = Signal()
         self.doubtful = True
         """We have only just begun to listen, so a drawing that seems to begin now may have begun before."""
-        self.for_teaching: set[str] = set()
-        """The tablets whose next drawing is wanted as an example."""
+        self.for_teaching: set[str] = set()  # the tablets whose next drawing is wanted as an example
         self.points = 0
         self.known: dict[str, Tablet] = {}
-        self.idle: OrderedDict[str, Tablet] = OrderedDict()
-        """The longest idle first."""
+        self.idle: OrderedDict[str, Tablet] = OrderedDict()  # the longest idle first
         self.all_idle = asyncio.Event()
         self.all_idle.set()
 
@@ -71,8 +69,7 @@ class Tablet:
         self.name, self.topic, self._shared = name, "", shared
         self.state = State.IDLE
         self.announced = False
-        self.points = 0
-        """About how many points its stream holds."""
+        self.points = 0  # about how many its stream holds
         self.last_ms = -math.inf
         self.complaints = Complaints(shared.events)
         # The throttle's: what the tablet may still spend, and the messages that wait for it, with their arrival times.
@@ -146,14 +143,13 @@ class Tablet:
 
     def settle(self, events: list[Event], due_ms: float) -> None:
         """Pass on what the stream gave, and set the timer to its deadline."""
-        deadline = self.stream.deadline
         for event in events:
             if isinstance(event, Symbol):
                 self._shared.events.on_result(ResultEvent(self.name, event, due_ms, self.stream.whole, self.points))
                 self._count_points()
             else:
                 self._shared.events.on_preview(self.name, event)
-        if deadline is None:
+        if (deadline := self.stream.deadline) is None:
             self._set_timer(math.inf)
             self._count_points()
             self._enter(State.DRAWING if self.backlog else State.IDLE)

@@ -59,7 +59,7 @@ class Tablets:
                 now = clock.now_ms()
                 tablet.close(now)
                 tablet.interrupt(now)
-                self._overloaded(tablet, "too much ink is pending on all the tablets together")
+                self._overloaded(tablet.name, tablet.complaints, "too much ink is pending on all the tablets together")
 
     def capture(self, name: str) -> None:
         """Until `release`, the tablet's drawings are taken whole, for teaching, and trigger nothing."""
@@ -129,8 +129,7 @@ class Tablets:
             self._counters.shed_messages += 1
             self._turned_away_ms = now
             why = f"messages were dropped: {self._limit} tablets are drawing already (limits.tablets)"
-            self._strangers.add(name, why)
-            self._warn(name, why)
+            self._overloaded(name, self._strangers, why)
             return None
         self.known[name] = self._idle[name] = tablet = Tablet(name, self._shared, self._throttle.new_allowance())
         # It may be one that was turned away, and in mid-symbol.
@@ -144,10 +143,7 @@ class Tablets:
     def _evict(self, name: str) -> None:
         del self.known[name], self._by_topic[self._idle.pop(name).topic]
 
-    def _overloaded(self, tablet: Tablet, why: str) -> None:
-        tablet.complaints.add(tablet.name, why)
-        self._warn(tablet.name, why)
-
-    def _warn(self, name: str, why: str) -> None:
+    def _overloaded(self, name: str, complaints: Complaints, why: str) -> None:
+        complaints.add(name, why)
         if self._warnings.admit(clock.now_ms()):
             log.warning("tablet %r: %s", name, why)

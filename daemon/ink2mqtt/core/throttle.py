@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.tablet import Tablet
+from ink2mqtt.core.tablet import Complaints, Tablet
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
@@ -42,9 +42,9 @@ ORDINARY_BYTES = 16 * 1024
 
 
 class Throttle:
-    def __init__(self, per_second: float, counters: Counters, overloaded: Callable[[Tablet, str], None]) -> None:
+    def __init__(self, per_second: float, counters: Counters, warn: Callable[[str, Complaints, str], None]) -> None:
         self._least_gap_ms = 1000 / per_second
-        self._counters, self._overloaded = counters, overloaded
+        self._counters, self._warn = counters, warn
         self._why = f"messages were dropped: a tablet gets {per_second:g} a second and a fifth of the daemon's time"
         self._bytes = 0
         self._draining: set[Tablet] = set()
@@ -122,4 +122,4 @@ class Throttle:
     def _shed(self, tablet: Tablet, now: float) -> None:
         self.discard(tablet)
         tablet.interrupt(now)
-        self._overloaded(tablet, self._why)
+        self._warn(tablet.name, tablet.complaints, self._why)

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from inkmatch.limits import LONGEST_PAUSE_MS
 
 Strokes = list[list[list[float]]]
-PAUSE_MS = LONGEST_PAUSE_MS
 
 
 class Capture:

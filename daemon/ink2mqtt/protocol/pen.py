@@ -2,7 +2,6 @@
 
 import math
 import secrets
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ink2mqtt.errors import UserError, quote
@@ -21,14 +20,13 @@ class PenWriter:
     def __init__(self, output: Format = "msgpack") -> None:
         self._output, self._boot, self._seq = output, secrets.token_hex(4), 0
 
-    def write(self, kind: str, points: Sequence[Any] = (), size: Size | None = None, preview: bool = False) -> bytes:
-        """`size` and `preview` go with a down only."""
-        optional: dict[str, object] = {"points": points}
+    def write(self, kind: str, points: object = None, size: Size | None = None, preview: bool = False) -> bytes:
+        """What is None is left out. `size` and `preview` go with a down only."""
+        message = {"type": kind, "seq": self._seq, "points": points}
         if kind == "down":
-            optional |= {"boot": self._boot, "size": size, "preview": preview}
-        message = {"type": kind, "seq": self._seq} | {key: value for key, value in optional.items() if value}
+            message |= {"boot": self._boot, "size": size, "preview": preview or None}
         self._seq += 1
-        return encode(message, self._output)
+        return encode({key: value for key, value in message.items() if value is not None}, self._output)
 
 
 class PenEvent(NamedTuple):
@@ -52,41 +50,30 @@ def decode_event(payload: bytes) -> PenEvent:
         raise UserError(f"points must be a list of [x, y, t], not {quote(points)}")
     seq = message.get("seq")
     if seq is not None and not (type(seq) is int and 0 <= seq < _MAX_SEQ):
-        seq = _whole_number(seq)
+        # Some encoders write every number as a float.
+        if not (type(seq) is float and seq.is_integer() and 0 <= seq < _MAX_SEQ):
+            raise UserError(f"seq must be a whole number from 0 to 2^64 - 1, not {quote(seq)}")
+        seq = int(seq)
     if kind != "down":
         # Nearly every message is one of these, and a named tuple's own constructor takes twice as long.
         return tuple.__new__(PenEvent, (kind, points, seq, None, None, False))
-    preview = message.get("preview")
+    preview, boot, size = message.get("preview"), _boot(message.get("boot")), message.get("size")
     if not isinstance(preview, bool | None):
         raise UserError(f"preview must be true or false, not {quote(preview)}")
-    return PenEvent(kind, points, seq, _boot(message.get("boot")), _size(message.get("size")), bool(preview))
-
-
-def _size(size: Any) -> tuple[float, float] | None:
     try:
         check_size(size)
     except InkError as error:
         raise UserError(str(error)) from None
-    return None if size is None else (float(size[0]), float(size[1]))
+    return PenEvent(kind, points, seq, boot, (float(size[0]), float(size[1])) if size else None, bool(preview))
 
 
 def _single_point(message: dict[str, Any]) -> list[Any]:
-    x, y, t = message.get("x"), message.get("y"), message.get("t")
+    x, y, t, pressure = message.get("x"), message.get("y"), message.get("t"), message.get("pressure")
     if x is None and y is None:
         return []
     if x is None or y is None:
         raise UserError("a single point needs both x and y")
-    if t is None:
-        return [[x, y]]
-    pressure = message.get("pressure")
-    return [[x, y, t] if pressure is None else [x, y, t, pressure]]
-
-
-def _whole_number(seq: object) -> int:
-    """Some encoders write every number as a float."""
-    if isinstance(seq, float) and seq.is_integer() and 0 <= seq < _MAX_SEQ:
-        return int(seq)
-    raise UserError(f"seq must be a whole number from 0 to 2^64 - 1, not {quote(seq)}")
+    return [[x, y] if t is None else [x, y, t] if pressure is None else [x, y, t, pressure]]
 
 
 def _boot(boot: object) -> str | float | None:

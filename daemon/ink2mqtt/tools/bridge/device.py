@@ -5,6 +5,7 @@ import fcntl
 import struct
 import time
 from collections.abc import AsyncIterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,9 +42,8 @@ class Device:
             kind = "pen"
         else:
             kind = "touchpad" if INPUT_PROP_POINTER in device.input_props() else "touch screen"
-        return Description(
-            device.path, device.name, kind, (device.name, device.info.vendor, device.info.product, device.uniq)
-        )
+        identity = device.name, device.info.vendor, device.info.product, device.uniq
+        return Description(device.path, device.name, kind, identity)
 
     def surface(self) -> Surface:
         capabilities = self._device.capabilities(absinfo=False)
@@ -86,11 +86,8 @@ def survey() -> tuple[list[Description], int]:
 
 
 def describe(path: str) -> Description:
-    device = Device(path)
-    try:
+    with closing(Device(path)) as device:
         return device.describe()
-    finally:
-        device.close()
 
 
 def _evdev() -> Any:

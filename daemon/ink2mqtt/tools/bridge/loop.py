@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,15 +35,12 @@ async def run(options: BridgeOptions, pen: PenPublisher) -> None:
     while True:
         try:
             known = _find(options.device, known)
-            device = devices.Device(known.path)
-            try:
+            with closing(devices.Device(known.path)) as device:
                 if options.grab:
                     device.grab()
                 log.info("reading %s (%s) at %s", printable(known.name), known.kind, known.path)
                 reported = None
                 await _forward(device, options, pen)
-            finally:
-                device.close()
         except (OSError, LookupError) as error:
             if (problem := _explain(error)) != reported:
                 log.warning("%s; waiting for it", printable(reported := problem))

@@ -3,8 +3,7 @@
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from ink2mqtt.formats import Drawing, Stroke
@@ -25,8 +24,7 @@ class Answer(NamedTuple):
     score: float
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(NamedTuple):
     times: list[float]
     payloads: list[bytes]
     expected: list[Answer]
@@ -78,16 +76,9 @@ def generated(chance: random.Random) -> Iterator[Drawing]:
         for line in chance.choice(BUILTIN[label]):
             corners = [complex(point[0] * stretch, point[1]) * turn + (300 + 300j) for point in line]
             start = strokes[-1][-1][2] + chance.randint(80, 250) if strokes else 0
-            strokes.append(
-                [
-                    [
-                        round(at.real + chance.gauss(0, 0.4), 1),
-                        round(at.imag + chance.gauss(0, 0.4), 1),
-                        start + n * SAMPLE_MS,
-                    ]
-                    for n, at in enumerate(_walk(corners, SAMPLE_MS * UNITS_PER_MS))
-                ]
-            )
+            path, times = _walk(corners, SAMPLE_MS * UNITS_PER_MS), count(start, SAMPLE_MS)
+            shaky = (at + complex(chance.gauss(0, 0.4), chance.gauss(0, 0.4)) for at in path)
+            strokes.append([[round(at.real, 1), round(at.imag, 1), t] for at, t in zip(shaky, times, strict=False)])
         yield Drawing(label, strokes)
 
 

@@ -36,9 +36,8 @@ def judge(tablets: list[Tablet], sending: Sending, within_ms: float) -> dict[str
                 differ("unexpected", tablet, None, got)
                 continue
             lateness.append(got.at - wanted.at)
-            if (got.label, got.reason) == (wanted.label, wanted.reason) and abs(
-                got.score - wanted.score
-            ) <= SCORE_TOLERANCE:
+            scores_agree = abs(got.score - wanted.score) <= SCORE_TOLERANCE
+            if scores_agree and (got.label, got.reason) == (wanted.label, wanted.reason):
                 counts["same"] += 1
             else:
                 differ("different", tablet, wanted, got)
@@ -47,6 +46,7 @@ def judge(tablets: list[Tablet], sending: Sending, within_ms: float) -> dict[str
 
     by_second = Counter(int((tablet.start + at) / 1000) for tablet in tablets for at in tablet.script.times)
     messages = by_second.total()
+    errors = Counter(wire.decode(error)["error"] for tablet in tablets for error in tablet.errors)
     return {
         "tablets": len(tablets),
         "seconds": round(sending.seconds, 1),
@@ -61,9 +61,7 @@ def judge(tablets: list[Tablet], sending: Sending, within_ms: float) -> dict[str
         "late_ms": _spread(lateness),
         "late_in_daemon_ms": _spread(in_daemon),
         "generator": {"cpu": round(sending.cpu_seconds / sending.seconds, 3), "lag_ms": _spread(sending.lags)},
-        "errors": dict(
-            Counter(wire.decode(error)["error"] for tablet in tablets for error in tablet.errors).most_common(5)
-        ),
+        "errors": dict(errors.most_common(5)),
         "differences": differences,
     }
 
@@ -78,8 +76,5 @@ def _describe(answer: Answer | None) -> str:
 def _spread(values: list[float]) -> dict[str, float] | None:
     ranked = sorted(values)
     shares = {"median": 0.5, "p99": 0.99, "max": 1}
-    return (
-        {name: round(ranked[math.ceil(share * len(ranked)) - 1], 1) for name, share in shares.items()}
-        if ranked
-        else None
-    )
+    places = {name: math.ceil(share * len(ranked)) - 1 for name, share in shares.items()}
+    return {name: round(ranked[place], 1) for name, place in places.items()} if ranked else None
