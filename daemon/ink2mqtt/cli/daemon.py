@@ -1,8 +1,7 @@
 """How a command reaches a library: a running daemon's or, with --state-dir, a stopped one's."""
 
-import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
@@ -29,43 +28,31 @@ class Daemon:
 
     def use(self, work: Callable[["LibraryClient"], Awaitable[T]], *, or_stopped: bool = False) -> T:
         """With `or_stopped`, someone who named no broker and started no daemon gets the library that `run` would."""
-
-        async def main() -> T:
-            async with self._library(or_stopped) as library:
-                return await work(library)
+        from ink2mqtt.tools.client import open_library
 
         if self.broker and self.state_dir:
             raise typer.BadParameter("give --broker for a running daemon or --state-dir for a stopped one, not both")
+        if self.state_dir and not self.state_dir.exists():
+            remark(f"{self.state_dir} doesn't exist, so this starts a new library there")
+        settings = self.settings()
+
+        async def main() -> T:
+            async with open_library(settings, direct=self.state_dir is not None) as library:
+                return await work(library)
+
         try:
             return run_async(main())
         except UnicodeEncodeError:
             raise UserError("an argument is not valid text in this terminal's encoding") from None
-
-    @contextlib.asynccontextmanager
-    async def _library(self, or_stopped: bool) -> AsyncIterator["LibraryClient"]:
-        from ink2mqtt.tools.client import open_library
-
-        settings = self.settings()
-        if self.state_dir is None:
+        except UserError as error:
             from ink2mqtt.mqtt import BrokerError
 
-            async with contextlib.AsyncExitStack() as stack:
-                try:
-                    library = await stack.enter_async_context(open_library(settings))
-                except BrokerError as error:
-                    if not settings.uses_embedded:
-                        raise
-                    if not or_stopped:
-                        hint = "Is `ink2mqtt run` running? If it uses another broker, give --broker"
-                        raise UserError(f"{error}. {hint}") from None
-                    remark(f"no daemon is running, so this uses the library in {settings.state_dir}")
-                else:
-                    yield library
-                    return
-        if not settings.state_dir.exists():
-            remark(f"{settings.state_dir} doesn't exist, so this starts a new library there")
-        async with open_library(settings, direct=True) as library:
-            yield library
+            if settings.uses_embedded and or_stopped and isinstance(error, BrokerError):
+                remark(f"no daemon is running, so this uses the library in {settings.state_dir}")
+                return replace(self, state_dir=settings.state_dir).use(work)
+            if settings.uses_embedded and error.code == "unreachable":
+                error.args = (f"{error}. Is `ink2mqtt run` running? If it uses another broker, give --broker",)
+            raise
 
 
 async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:

@@ -92,6 +92,15 @@ def read_all(drawings: Iterable["Drawing"]) -> list["Drawing"]:
         gc.enable()
 
 
+def check_examples(drawings: list["Drawing"]) -> None:
+    """Name the place of the first drawing that a library would refuse."""
+    from ink2mqtt.library.catalog import pack_example
+
+    for drawing in drawings:
+        with drawing.blamed():
+            pack_example(drawing.strokes)
+
+
 @dataclass
 class SymbolFlags:
     rotation: Annotated[

@@ -14,6 +14,7 @@ from ink2mqtt.cli.ink_options import (
     OnlyOption,
     Selection,
     YesOption,
+    check_examples,
     output_option,
     read_all,
 )
@@ -63,7 +64,6 @@ def import_(
     """Add the labelled drawings of files to the library: all of them, or on any error none."""
     from ink2mqtt.formats import read_drawings
     from ink2mqtt.formats.library import to_document
-    from ink2mqtt.tools.client import RequestError
 
     found = read_drawings(*files)
     if skip_unlabelled:
@@ -75,11 +75,13 @@ def import_(
     try:
         with progress("importing", len(examples)) as advance:
             summary = daemon.use(lambda library: library.import_(document, replace=replace, progress=advance))
-    except RequestError as error:
-        if error.example is None:
-            raise
-        cause = str(error).partition(": ")[2]
-        raise UserError(f"{examples[error.example].place}: {cause}; nothing was imported") from None
+    except UserError as error:
+        try:
+            if error.code == "bad_example":
+                check_examples(examples)
+        except UserError as placed:
+            raise UserError(f"{placed}; nothing was imported") from None
+        raise
     if as_json:
         print_json(summary)
         return

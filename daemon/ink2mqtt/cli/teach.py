@@ -7,12 +7,11 @@ import typer
 
 from ink2mqtt.cli.common import JsonOption
 from ink2mqtt.cli.daemon import Daemon
-from ink2mqtt.cli.ink_options import FILES_HELP, Selection, SymbolFlags
+from ink2mqtt.cli.ink_options import FILES_HELP, Selection, SymbolFlags, check_examples
 from ink2mqtt.cli.terminal import counted, print_json, remark, say
 from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
-    from ink2mqtt.formats import Drawing
     from ink2mqtt.tools.client import LibraryClient
 
 # More than a person draws of one symbol: a file this long was probably meant for `symbols import`.
@@ -40,7 +39,12 @@ def teach(
     if daemon.state_dir and not files:
         raise typer.BadParameter("--tablet and --result need a running daemon, so leave out --state-dir")
     request = {"label": label, **flags.given()}
-    drawings = _checked(selection.read_ink(files)) if files else []
+    drawings = selection.read_ink(files) if files else []
+    if len(drawings) > MOST_FROM_FILES:
+        raise UserError(f"that is {len(drawings):,} drawings: choose with --only and --limit, or use `symbols import`")
+    if drawings:
+        # So that a bad drawing late in a file doesn't leave the earlier ones taught.
+        check_examples(drawings)
 
     def show(answer: dict[str, Any]) -> None:
         if as_json:
@@ -61,18 +65,6 @@ def teach(
             show(await _from_tablet(library, {**request, "tablet": tablet, "timeout_s": timeout}))
 
     daemon.use(teach_all)
-
-
-def _checked(drawings: list["Drawing"]) -> list["Drawing"]:
-    """Checked here, so that a bad drawing late in a file doesn't leave the earlier ones taught."""
-    from ink2mqtt.library.catalog import pack_example
-
-    if len(drawings) > MOST_FROM_FILES:
-        raise UserError(f"that is {len(drawings):,} drawings: choose with --only and --limit, or use `symbols import`")
-    for drawing in drawings:
-        with drawing.blamed():
-            pack_example(drawing.strokes)
-    return drawings
 
 
 async def _from_tablet(library: "LibraryClient", request: dict[str, Any]) -> dict[str, Any]:

@@ -26,23 +26,12 @@ _GONE = {"error": "the daemon went offline before it answered", "code": "unavail
 _POINT_BYTES = 30
 
 
-class RequestError(UserError):
-    @property
-    def example(self) -> int | None:
-        return int(str(self).split()[1][:-1]) if self.code == "bad_example" else None
-
-
 class LibraryClient:
     def __init__(self, ask: Ask) -> None:
         self._ask = ask
 
     async def request(self, op: str, payload: Data | None = None) -> Data:
-        try:
-            return await self._ask(op, payload or {})
-        except UserError as error:
-            if error.code == "bad_example":
-                raise RequestError(str(error), error.code) from None
-            raise
+        return await self._ask(op, payload or {})
 
     async def export(self, labels: list[str] | None = None, progress: Progress = None) -> Data:
         document = await self._all_pages("export", {"labels": labels}, progress)
