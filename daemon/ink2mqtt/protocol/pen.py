@@ -21,8 +21,8 @@ class PenWriter:
         self._output, self._boot, self._seq = output, secrets.token_hex(4), 0
 
     def write(self, kind: str, points: object = None, size: Size | None = None, preview: bool = False) -> bytes:
-        """What is None is left out. `size` and `preview` go with a down only."""
-        message = {"type": kind, "seq": self._seq, "points": points}
+        """What is empty is left out. `size` and `preview` go with a down only."""
+        message = {"type": kind, "seq": self._seq, "points": points or None}
         if kind == "down":
             message |= {"boot": self._boot, "size": size, "preview": preview or None}
         self._seq += 1

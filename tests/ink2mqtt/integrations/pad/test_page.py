@@ -48,7 +48,7 @@ async def test_a_star_drawn_with_a_pen_shows_on_the_page_and_on_mqtt(site, clien
     assert await is_inked(page, STAR[0][40]) and not await is_inked(page, [50, 50])
     assert await page.evaluate("canvas.width === 2 * canvas.clientWidth")
     # A resting pen keeps saying so.
-    await until(lambda: client.seen("ink/pad/pen")[-1:] and client.seen("ink/pad/pen")[-1]["points"] == [])
+    await until(lambda: client.seen("ink/pad/pen")[-1:] and "points" not in client.seen("ink/pad/pen")[-1])
     await hand.pen("move", STAR[0][1])
     await expect(page.locator("#verdict.guess #verdict-title")).to_have_text("star")
     await hand.pen("up", STAR[0][-1])
@@ -56,7 +56,7 @@ async def test_a_star_drawn_with_a_pen_shows_on_the_page_and_on_mqtt(site, clien
     await expect(page.locator("#history li strong")).to_have_text("star")
     await expect(page.locator("#verdict.good #verdict-title")).to_have_text("star")
     assert (await client.next("ink/pad/symbol"))["label"] == "star"
-    points = [point for event in client.seen("ink/pad/pen") for point in event["points"]]
+    points = [point for event in client.seen("ink/pad/pen") for point in event.get("points", [])]
     assert len(points) >= len(STAR[0]), "coalesced events were lost"
     assert points[5][3] == 0.6
     pulses = await page.evaluate("pulsesEnded.then(() => sent.filter(({ type }) => type === 'pulse'))")
