@@ -1,11 +1,18 @@
-"""What a daemon says of itself: its state and its health. A figure's note is its help text in the metrics."""
+"""What a daemon says of itself: state, claim and health. A figure's note is its help text in the metrics."""
 
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
 
-class State(TypedDict):
+class StateMessage(TypedDict):
     state: Literal["online", "offline"]
+
+
+class Claim(TypedDict):
+    worker: str | None
+    filters: list[str]
+    rank: tuple[int, float, str]
+    host: str
 
 
 @dataclass
