@@ -1,5 +1,6 @@
 """`bench`: many simulated tablets against a running daemon."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,8 +27,6 @@ def bench(
     broker: Broker,
 ) -> None:
     """Load a running daemon with simulated tablets, and check every result. It triggers no automation."""
-    import gc
-
     from ink2mqtt.settings.engine import stream_from
     from ink2mqtt.tools.load.driver import drive
     from ink2mqtt.tools.load.plan import Plan

@@ -17,18 +17,16 @@ T = TypeVar("T")
 Command = Callable[..., Any]
 
 BrokerOption = Annotated[
-    str | None,
-    typer.Option(
-        "--broker", metavar="URL", help="mqtt://HOST:PORT, or mqtts, ws or wss. Default: the embedded broker."
-    ),
+    str | None, typer.Option(metavar="URL", help="mqtt://HOST:PORT, or mqtts, ws or wss. Default: the embedded broker.")
 ]
-ConfigOption = Annotated[
-    Path | None, typer.Option("--config", metavar="FILE", help="Settings in TOML. Default: $INK2MQTT_CONFIG.")
-]
-StateDirOption = Annotated[
-    Path | None, typer.Option("--state-dir", metavar="DIR", help="The folder that holds a daemon's library.")
-]
+ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings in TOML. Default: $INK2MQTT_CONFIG.")]
+StateDirOption = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds a daemon's library.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
+
+
+def output_option(purpose: str) -> Any:
+    return typer.Option("--output", "-o", metavar="FILE", help=purpose)
 
 
 @dataclass
@@ -36,8 +34,10 @@ class Broker:
     broker: BrokerOption = None
     config: ConfigOption = None
 
-    def settings(self) -> "Settings":
-        return load(self.config, self.broker)
+    def settings(self, **flags: Any) -> "Settings":
+        from ink2mqtt.settings.sources import load_settings
+
+        return load_settings(self.config, broker={"url": self.broker}, **flags)
 
 
 def _is_group(parameter: inspect.Parameter) -> bool:
@@ -58,14 +58,6 @@ def with_groups(command: Command) -> Command:
     flat = [field for name, each in declared.items() for field in fields.get(name, {name: each}).values()]
     call.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
     return call
-
-
-def load(
-    config: Path | None = None, broker: str | None = None, state_dir: Path | None = None, **flags: Any
-) -> "Settings":
-    from ink2mqtt.settings.sources import load_settings
-
-    return load_settings(config, broker={"url": broker}, state_dir=state_dir, **flags)
 
 
 def run_async(main: Coroutine[Any, Any, T]) -> T:

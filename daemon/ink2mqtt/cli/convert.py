@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, Selection, output_option, read_all
+from ink2mqtt.cli.common import output_option
+from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, Selection
 
 
 def convert(
@@ -17,6 +18,6 @@ def convert(
     """Convert ink to JSON Lines, InkML or SVG, keeping every stroke."""
     from ink2mqtt.formats import read_drawings, write_drawings
 
-    drawings = selection.of(read_drawings(*files, erasers=True), label)
     # Standard output gets each drawing as it is read; a bar would get in its way.
-    write_drawings(output, read_all(drawings) if output else drawings, to)
+    select = selection.read if output else selection.of
+    write_drawings(output, select(read_drawings(*files, erasers=True), label), to)

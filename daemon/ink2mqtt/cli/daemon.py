@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
-from ink2mqtt.cli.common import BrokerOption, ConfigOption, StateDirOption, load, run_async
+from ink2mqtt.cli.common import Broker, BrokerOption, ConfigOption, StateDirOption, run_async
 from ink2mqtt.cli.terminal import progress, remark
 from ink2mqtt.errors import UserError
 
@@ -24,7 +24,7 @@ class Daemon:
     config: ConfigOption = None
 
     def settings(self, **flags: Any) -> "Settings":
-        return load(self.config, self.broker, self.state_dir, **flags)
+        return Broker(self.broker, self.config).settings(state_dir=self.state_dir, **flags)
 
     def use(self, work: Callable[["LibraryClient"], Awaitable[T]], *, or_stopped: bool = False) -> T:
         """With `or_stopped`, someone who named no broker and started no daemon gets the library that `run` would."""

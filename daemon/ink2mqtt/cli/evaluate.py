@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.common import JsonOption, output_option
 from ink2mqtt.cli.daemon import Daemon, fetch_with_info
-from ink2mqtt.cli.ink_options import Selection, output_option, read_all
+from ink2mqtt.cli.ink_options import Selection
 from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
 
@@ -43,7 +43,7 @@ def evaluate(
         raise typer.BadParameter("files are evaluated by themselves; `recognize` tries them against a library")
 
     if files:
-        drawings = read_all(selection.of(read_drawings(*files)))
+        drawings = selection.read(read_drawings(*files))
         if unlabelled := sum(1 for each in drawings if each.strokes and not each.label):
             remark(f"left out {counted(unlabelled, 'drawing')} with no label")
         document, tested = to_document(each for each in drawings if each.label or each.library)

@@ -3,10 +3,9 @@
 import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -16,23 +15,9 @@ from ink2mqtt.errors import UserError, quote
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
 
-
-class Format(StrEnum):
-    jsonl = "jsonl"
-    inkml = "inkml"
-    svg = "svg"
-
-
-class Rotation(StrEnum):
-    upright = "upright"
-    any = "any"
-
-
-class Direction(StrEnum):
-    auto = "auto"
-    always = "always"
-    never = "never"
-
+Format = Literal["jsonl", "inkml", "svg"]
+Rotation = Literal["upright", "any"]
+Direction = Literal["auto", "always", "never"]
 
 FILES_HELP = "JSON Lines, InkML, SVG, $-family XML, Quick, Draw! or evemu; files, folders, or - for standard input."
 
@@ -44,11 +29,6 @@ LabelOption = Annotated[str | None, typer.Option("--label", metavar="LABEL", hel
 FormatOption = Annotated[
     Format | None, typer.Option("--to", case_sensitive=False, help="Default: by the file's name, or else jsonl.")
 ]
-YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
-
-
-def output_option(purpose: str) -> Any:
-    return typer.Option("--output", "-o", metavar="FILE", help=purpose)
 
 
 @dataclass
@@ -69,27 +49,26 @@ class Selection:
             named = " or ".join(map(quote, wanted))
             raise UserError(f"no drawing is labelled {named}" if wanted else "there is no ink")
 
+    def read(self, drawings: Iterable["Drawing"], label: str | None = None) -> list["Drawing"]:
+        """Read to the end before anything is used, so that a bad file has no effect."""
+        # Points are small lists by the million, and looking for cycles among them would double the time.
+        gc.disable()
+        try:
+            found = []
+            with progress("reading") as advance:
+                for drawing in self.of(drawings, label):
+                    found.append(drawing)
+                    advance()
+            return found
+        finally:
+            gc.freeze()
+            gc.enable()
+
     def read_ink(self, files: list[Path]) -> list["Drawing"]:
         """The drawings that have strokes."""
         from ink2mqtt.formats import read_drawings
 
-        return read_all(self.of(drawing for drawing in read_drawings(*files) if drawing.strokes))
-
-
-def read_all(drawings: Iterable["Drawing"]) -> list["Drawing"]:
-    """Read to the end before anything is used, so that a bad file has no effect."""
-    # Points are small lists by the million, and looking for cycles among them would double the time.
-    gc.disable()
-    try:
-        found = []
-        with progress("reading") as advance:
-            for drawing in drawings:
-                found.append(drawing)
-                advance()
-        return found
-    finally:
-        gc.freeze()
-        gc.enable()
+        return self.read(drawing for drawing in read_drawings(*files) if drawing.strokes)
 
 
 def check_examples(drawings: list["Drawing"]) -> None:
@@ -114,7 +93,7 @@ class SymbolFlags:
     ] = None
 
     def given(self) -> dict[str, Any]:
-        options: dict[str, Any] = {name: str(value) for name, value in vars(self).items() if value is not None}
+        options = {name: value for name, value in vars(self).items() if value is not None}
         if self.strictness is not None:
             try:
                 options["strictness"] = None if self.strictness.lower() == "default" else float(self.strictness)

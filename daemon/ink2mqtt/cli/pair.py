@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ink2mqtt.cli.common import ConfigOption, JsonOption, StateDirOption, load
+from ink2mqtt.cli.common import ConfigOption, JsonOption, StateDirOption
+from ink2mqtt.cli.daemon import Daemon
 from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def pair(
     name = tablet if kiosk is None else kiosk
     if name is not None:
         check_page_tablet(name)
-    folder = folder_in(state_dir if state_dir and not config else load(config, state_dir=state_dir).state_dir)
+    folder = folder_in(state_dir if state_dir and not config else Daemon(None, state_dir, config).settings().state_dir)
     address = _last_address(folder)
     tokens = Tokens(folder)
     if list_kiosks:

@@ -1,5 +1,6 @@
 """`record`: a tablet's live ink to a file."""
 
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -28,8 +29,6 @@ def record(
     broker: Broker,
 ) -> None:
     """Save what is drawn on a tablet, until Ctrl-C, for `replay`, `eval` or `symbols import`."""
-    import contextlib
-
     from ink2mqtt.formats import appending
     from ink2mqtt.protocol.topics import check_label, check_tablet
     from ink2mqtt.tools.record import Recorder, listen

@@ -5,19 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import JsonOption
+from ink2mqtt.cli.common import JsonOption, YesOption, output_option
 from ink2mqtt.cli.daemon import Daemon, fetch
-from ink2mqtt.cli.ink_options import (
-    FilesArgument,
-    FormatOption,
-    LabelOption,
-    OnlyOption,
-    Selection,
-    YesOption,
-    check_examples,
-    output_option,
-    read_all,
-)
+from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, OnlyOption, Selection, check_examples
 from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
 
@@ -68,7 +58,7 @@ def import_(
     found = read_drawings(*files)
     if skip_unlabelled:
         found = (drawing for drawing in found if drawing.label or drawing.library)
-    document, examples = to_document(read_all(selection.of(found, label)))
+    document, examples = to_document(selection.read(found, label))
     if replace:
         confirm("Delete every taught symbol, and replace them with these?", yes)
 

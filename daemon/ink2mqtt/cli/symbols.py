@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import Command, JsonOption
+from ink2mqtt.cli.common import Command, JsonOption, YesOption
 from ink2mqtt.cli.daemon import Daemon
-from ink2mqtt.cli.ink_options import SymbolFlags, YesOption
+from ink2mqtt.cli.ink_options import SymbolFlags
 from ink2mqtt.cli.symbol_files import export, import_, show
 from ink2mqtt.cli.terminal import confirm, print_json, print_table, remark, say
 
@@ -50,16 +50,10 @@ def list_(as_json: JsonOption = False, *, daemon: Daemon) -> None:
         for symbol in listing["symbols"]
     ]
     print_table(("symbol", "built-in", "taught", "rotation", "direction", "strictness"), rows, right=[2])
-    if listing["sets"]:
+    if sets := listing["sets"]:
+        users = {name: [tablet for tablet, its in listing["tablets"].items() if its == name] for name in sets}
+        rows_of_sets = [(name, ", ".join(users[name]) or "-", ", ".join(labels)) for name, labels in sets.items()]
         print()
-        rows_of_sets = [
-            (
-                name,
-                ", ".join(tablet for tablet, its in listing["tablets"].items() if its == name) or "-",
-                ", ".join(labels),
-            )
-            for name, labels in listing["sets"].items()
-        ]
         print_table(("set", "tablets", "symbols"), rows_of_sets)
 
 

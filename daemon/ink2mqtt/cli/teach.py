@@ -1,5 +1,6 @@
 """`teach`: one more example of a symbol, from a tablet, a recent result or a file."""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -69,7 +70,6 @@ def teach(
 
 async def _from_tablet(library: "LibraryClient", request: dict[str, Any]) -> dict[str, Any]:
     import asyncio
-    import contextlib
 
     try:
         return await library.request("teach", request)

@@ -5,18 +5,7 @@ three that can be exported have a writer beside the reader.
 """
 
 from ink2mqtt.formats.drawing import Drawing, FileError, Point, Stroke
-from ink2mqtt.formats.reading import read_drawings, read_text
-from ink2mqtt.formats.writing import appending, serialize, write_drawings, write_file
+from ink2mqtt.formats.reading import read_drawings
+from ink2mqtt.formats.writing import appending, write_drawings, write_file
 
-__all__ = [
-    "Drawing",
-    "FileError",
-    "Point",
-    "Stroke",
-    "appending",
-    "read_drawings",
-    "read_text",
-    "serialize",
-    "write_drawings",
-    "write_file",
-]
+__all__ = ["Drawing", "FileError", "Point", "Stroke", "appending", "read_drawings", "write_drawings", "write_file"]

@@ -1,7 +1,8 @@
 import pytest
 
-from ink2mqtt.formats import FileError, evemu, read_drawings, read_text
+from ink2mqtt.formats import FileError, evemu, read_drawings
 from ink2mqtt.formats.decoder import BTN_TOUCH, Decoder, Surface
+from ink2mqtt.formats.reading import read_text
 from support.recordings import PEN, SCREEN, device, recording
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from ink2mqtt.formats import FileError, read_text
+from ink2mqtt.formats import FileError
+from ink2mqtt.formats.reading import read_text
 
 
 def read(body):

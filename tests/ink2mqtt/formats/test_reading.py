@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ink2mqtt.formats import Drawing, FileError, read_drawings, read_text, reading, xml_tree
+from ink2mqtt.formats import Drawing, FileError, read_drawings, reading, xml_tree
+from ink2mqtt.formats.reading import read_text
 
 SAMPLES = {
     "a.jsonl": '{"label": "Tür", "strokes": [[[0, 0], [5, 9]]]}\n',

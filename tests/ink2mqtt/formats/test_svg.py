@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from ink2mqtt.formats import FileError, read_text
+from ink2mqtt.formats import FileError
+from ink2mqtt.formats.reading import read_text
 from inkmatch import Recognizer
 from support.ink import NEW_SYMBOL, shape
 

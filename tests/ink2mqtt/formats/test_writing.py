@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ink2mqtt.formats import Drawing, FileError, appending, read_drawings, read_text, serialize, write_drawings
+from ink2mqtt.formats import Drawing, FileError, appending, read_drawings, write_drawings
 from ink2mqtt.formats.library import to_document, to_drawings
+from ink2mqtt.formats.reading import read_text
+from ink2mqtt.formats.writing import serialize
 
 FORMATS = ["jsonl", "inkml", "svg"]
 LINE = Drawing("line", [[[0, 0], [10, 5]]])
