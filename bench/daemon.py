@@ -92,6 +92,8 @@ async def cpu(args):
             pids = (setup.process.pid, subscriber)
             before = {pid: cpu_seconds(pid) for pid in pids}
             report = await run_bench(setup, args.file, tablets, args.duration)
+            if not report["all_same"]:
+                sys.exit("The daemon fell behind and skipped work, so its CPU says nothing. Is the machine busy?")
             await _until_quiet(pids)
             daemon, bare = ((cpu_seconds(pid) - before[pid]) / report["messages"] * 1e6 for pid in pids)
             print(f"  daemon {daemon:.1f} µs a message, bare aiomqtt {bare:.1f} µs: {daemon / bare:.2f}×")

@@ -14,6 +14,7 @@ from ink2mqtt.errors import SetupError, UserError, quote
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.status import Claim
 from ink2mqtt.protocol.topics import Topics, split_share
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system.signals import Signal
@@ -33,8 +34,9 @@ class Claims:
         router.subscribe(self._topic, self._hear)
 
     def announce(self) -> None:
-        claim = {"worker": self._settings.cluster.worker, "filters": self._settings.pen_filters}
-        self._link.send(self._topic, wire.encode({**claim, "rank": self._rank, "host": socket.gethostname()}), qos=1)
+        worker, filters = self._settings.cluster.worker, self._settings.pen_filters
+        claim = Claim(worker=worker, filters=filters, rank=self._rank, host=socket.gethostname())
+        self._link.send(self._topic, wire.encode(claim), qos=1)
 
     def begin_serving(self) -> None:
         self._rank = (0, *self._rank[1:])

@@ -12,6 +12,7 @@ from ink2mqtt.mqtt import Connection
 from ink2mqtt.mqtt.link import RETRY_S, Link
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol import wire
+from ink2mqtt.protocol.status import StateMessage
 from ink2mqtt.protocol.topics import PROBE_TABLET, Topics, matches
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system.signals import Signal
@@ -42,7 +43,8 @@ class Presence:
         topics, worker = Topics(settings.base_topic), settings.cluster.worker
         self._settings, self._link, self._loaded = settings, link, loaded
         self._state_topic = topics.own("state", worker)
-        self._offline, self._online = (wire.encode({"state": each}, settings.output) for each in ("offline", "online"))
+        self._offline = wire.encode(StateMessage(state="offline"), settings.output)
+        self._online = wire.encode(StateMessage(state="online"), settings.output)
         self.unheard: set[str] = set()
         self._all_heard = asyncio.Event()
         # A share or a broker's own mapping may send a probe to another worker. Such brokers refuse outright.
