@@ -46,7 +46,8 @@ def send(client, packets):
 @contextlib.asynccontextmanager
 async def bare_subscriber(port):
     """Gives its process id. It shares the daemon's core, so that both meet the same machine."""
-    bare = await asyncio.create_subprocess_exec(sys.executable, "-c", BARE, str(port), stdout=subprocess.PIPE)
+    command = [sys.executable, "-c", BARE, str(port)]
+    bare = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, start_new_session=True)
     try:
         os.sched_setaffinity(bare.pid, CORES[:1])
         await bare.stdout.readline()

@@ -51,7 +51,8 @@ async def rig(toml="", named_broker=True):
     shipped = (ROOT / "config/mosquitto.conf").read_text().splitlines()
     limits = "\n".join(line for line in shipped if line.startswith("max_"))
     with tempfile.TemporaryDirectory() as folder, Mosquitto(Path(folder, "broker"), limits) as broker:
-        command = ["taskset", "--cpu-list", str(CORES[0]), *INK2MQTT]
+        # In a session of its own, as a service is: Linux shares a core among sessions, not processes.
+        command = ["setsid", "taskset", "--cpu-list", str(CORES[0]), *INK2MQTT]
         daemon = Daemon(Path(folder, "daemon"), toml, broker.url if named_broker else None, command=command)
         try:
             await daemon.online()
