@@ -2,7 +2,8 @@
 
 import math
 
-from inkmatch import Symbol
+from inkmatch import SegmentParams, Symbol
+from inkmatch.ink.strokes import OpenStroke
 
 
 def turned(strokes, degrees):
@@ -66,3 +67,14 @@ class Writer:
         self.wait_until(self.now + 60_000)
         assert self.stream.idle
         return self
+
+
+def finished(lines, pause=400):
+    """As a stream holds them."""
+    strokes, previous = [], None
+    for number, line in enumerate(lines):
+        drawn = OpenStroke(SegmentParams(), number * pause)
+        drawn.extend(line, number * pause)
+        strokes.append(drawn.as_stroke(previous))
+        previous = drawn.lift(strokes[-1], number * pause)
+    return strokes

@@ -61,7 +61,7 @@ class Segmenter:
 
     def __init__(self, params: SegmentParams) -> None:
         self._params = params
-        self._breakpoints: list[Breakpoint] = []
+        self.breakpoints: list[Breakpoint] = []
         self._window: deque[Breakpoint] = deque(maxlen=5)
         self._first = self._kept = self._last = 0j
         self._reach = 0.0  # the farthest from its start that the stroke has been
@@ -96,7 +96,7 @@ class Segmenter:
         if len(window) == 5:
             self._judge()
         elif len(window) == 1:
-            self._breakpoints.append(window[0])
+            self.breakpoints.append(window[0])
 
     def _judge(self) -> None:
         """Measure the curvature at the window's middle, which settles the point before it."""
@@ -112,18 +112,18 @@ class Segmenter:
         else:
             if here * self._sign < 0 and self._flat:
                 inflexion = self._flat[len(self._flat) // 2]
-                self._breakpoints.append(inflexion)
+                self.breakpoints.append(inflexion)
             self._sign = here
             self._flat.clear()
         extremum = abs(here) >= max(FLAT, abs(before), abs(curvature))
         if slow or extremum or abs(self._turned) > CURVE_TURN:
-            self._breakpoints.append(point)
+            self.breakpoints.append(point)
             self._flat.clear()  # keeps the breakpoints in order
             self._turned = 0.0
-        if len(self._breakpoints) >= MOST_BREAKPOINTS:
+        if len(self.breakpoints) >= MOST_BREAKPOINTS:
             tolerance = 0.1 * TOLERANCE * self._reach
-            while len(self._breakpoints) > MOST_BREAKPOINTS // 2:
-                self._breakpoints = _without_slight(self._breakpoints, tolerance)
+            while len(self.breakpoints) > MOST_BREAKPOINTS // 2:
+                self.breakpoints = _without_slight(self.breakpoints, tolerance)
                 tolerance *= 2
 
     def segments(self) -> list[Ends]:
@@ -131,7 +131,7 @@ class Segmenter:
         if not self._reach:
             return []
         unsettled = list(self._window)[2 if len(self._window) == 5 else 1 :]
-        points = [*self._breakpoints, *unsettled, (self._last, False)]
+        points = [*self.breakpoints, *unsettled, (self._last, False)]
         xs, ys = [p.real for p, _ in points], [p.imag for p, _ in points]
         size = math.hypot(max(xs) - min(xs), max(ys) - min(ys))
         # The least important go first, so that a rounded corner keeps its sharpest point.

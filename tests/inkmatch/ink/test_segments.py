@@ -1,3 +1,4 @@
+import cmath
 import itertools
 import math
 import random
@@ -5,7 +6,7 @@ import random
 import pytest
 
 from inkmatch import BUILTIN, InkError, Recognizer, SegmentParams
-from inkmatch.ink.segments import MOST_BREAKPOINTS, cut
+from inkmatch.ink.segments import MOST_BREAKPOINTS, Segmenter, cut
 from support.ink import timed
 from support.writing import moved, turned
 
@@ -81,3 +82,17 @@ def test_an_endless_scribble_keeps_a_bounded_number_of_segments():
 def test_a_bad_setting_names_itself(params):
     with pytest.raises(InkError, match=next(iter(params))):
         SegmentParams(**params)
+
+
+def test_an_s_has_a_breakpoint_where_it_changes_hands_and_an_arc_has_none_on_its_flat():
+    def breakpoints_on_the_flat(second_sense):
+        position, heading, points = 0j, 0.0, []
+        for length, curvature in ((150, 1 / 60), (60, 0), (150, second_sense / 60)):
+            for _ in range(length):
+                position, heading = position + cmath.rect(1, heading), heading + curvature
+                points.append(position)
+        segmenter = Segmenter(SegmentParams())
+        segmenter.extend([[point.real, point.imag] for point in points])
+        return sum(abs(place - points[180]) < 10 for place, _ in segmenter.breakpoints)
+
+    assert [breakpoints_on_the_flat(sense) for sense in (-1, 1)] == [1, 0]

@@ -123,3 +123,12 @@ def test_batching_scale_and_offset_change_nothing(starter, strokes, batch, scale
     assert batched.log == plain.log
     assert [symbol.segments for symbol in batched.symbols] == [symbol.segments for symbol in plain.symbols]
     assert outcomes(starter, moved(strokes, scale, 1024 * offset, -4096 * offset)) == plain.outcomes
+
+
+def test_a_run_that_was_judged_is_not_judged_again(starter, monkeypatch):
+    judged, judge = [], Judge.judge
+    monkeypatch.setattr(
+        Judge, "judge", lambda *given: judged.append((given[1].bbox, *given[1].bounds)) or judge(*given)
+    )
+    outcomes(starter, in_turn(scribble(1), shape("plus", offset=(360, 100)), scribble(2, x=630)))
+    assert len(judged) == len(set(judged))

@@ -179,3 +179,44 @@ def test_a_preview_guesses_the_newest_symbol(starter):
 def test_a_bad_parameter_names_itself(params):
     with pytest.raises(InkError, match=next(iter(params))):
         StreamParams(**params)
+
+
+def test_a_down_after_a_lost_pen_begins_sound_ink(writer):
+    writer.send("down", PLUS[0][:20])
+    writer.wait_until(9000)
+    assert writer.draw(STAR).finish().outcomes == [("incomplete", (0,)), ("star", (1,))]
+
+
+def test_only_unreported_points_are_pending(writer):
+    writer.draw(in_turn(STAR, shape("plus", offset=(500, 100)))[:2])
+    assert (writer.outcomes, writer.stream.pending_points) == ([("star", (0,))], len(PLUS[0]))
+
+
+def test_a_capture_that_begins_in_mid_symbol_takes_it_whole_and_keeps_it_so(writer):
+    first, *rest = in_turn(PLUS, shape("heart", offset=(600, 100)))
+    writer.draw([first]).stream.whole = True
+    writer.draw(rest[:1]).stream.whole = False
+    assert writer.draw(rest[1:]).finish().outcomes == [("unknown", (0, 1, 2))]
+    row = in_turn(STAR, shape("heart", offset=(600, 100)))
+    assert writer.draw(row, live=False).finish().outcomes[1:] == [("star", (3,)), ("heart", (4,))]
+
+
+def test_a_fixed_wait_also_previews_cancels_and_knows_conclusive_ink(starter):
+    writer = Writer(InkStream(starter, StreamParams(wait_ms=500, preview_ms=0))).draw(PLUS)
+    assert (writer.log[-1][1].label, writer.stream.conclusive) == ("plus", False)
+    writer.send("cancel")
+    assert writer.draw(STAR).stream.conclusive
+    assert writer.finish().outcomes == [("star", (2,))]
+
+
+def test_a_preview_of_spoiled_ink_promises_nothing(starter):
+    writer = Writer(InkStream(starter, StreamParams(preview_ms=100)))
+    writer.send("interrupt")
+    preview = writer.draw(STAR).log[-1][1]
+    assert (len(preview.segments), preview.label, preview.score) == (5, None, 0)
+
+
+def test_a_bad_size_costs_nothing(writer):
+    with pytest.raises(InkError, match="size"):
+        writer.stream.down(STAR[0], 0, size=[0, 5])
+    assert writer.stream.idle

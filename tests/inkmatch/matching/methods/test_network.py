@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inkmatch.matching.methods.maps import GRID, LAYERS
-from inkmatch.matching.methods.network import WEIGHTS, network
+from inkmatch.matching.methods.network import WEIGHTS, Network
 
 
 def test_the_weights_are_small_and_hold_no_pickle():
@@ -27,4 +27,4 @@ def test_the_network_equals_a_plain_convolution():
             else:
                 values = values.ravel() @ weights + biases
             values = np.maximum(values, 0) if i < count - 1 else values
-    assert network()(picture) == pytest.approx(values, rel=1e-3, abs=1e-3)
+    assert Network(WEIGHTS)(picture) == pytest.approx(values, rel=1e-3, abs=1e-3)

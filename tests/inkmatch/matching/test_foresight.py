@@ -1,0 +1,28 @@
+import pytest
+
+from inkmatch import Recognizer, SegmentParams, as_strokes
+from inkmatch.ink.drawing import Ink
+from inkmatch.matching.foresight import UNDECIDED
+from support.ink import NEW_SYMBOL, shape
+
+
+def more(recognizer, strokes):
+    judge = recognizer.judge
+    return judge.foresight.evidence_of_more(judge.judge(Ink(as_strokes(strokes), SegmentParams()), None))
+
+
+def test_ink_with_fewer_strokes_than_its_examples_is_likelier_to_go_on():
+    recognizer, (outline,) = Recognizer(), shape("heart")
+    recognizer.add("heart", [outline[:40], outline[39:]])
+    assert more(recognizer, [outline]) > more(recognizer, [outline[:40], outline[39:]]) + 2
+
+
+def test_a_symbol_is_not_taken_for_its_own_beginning():
+    recognizer, dotted = Recognizer(), [*shape("heart"), [[200, 200, 9000]]]
+    recognizer.add("dotted", dotted)
+    assert more(recognizer, dotted) < -2.5
+
+
+@pytest.mark.parametrize("strokes", [NEW_SYMBOL, [[[5, 5]]]])
+def test_rejected_ink_is_never_finished(starter, strokes):
+    assert more(starter, strokes) >= UNDECIDED
