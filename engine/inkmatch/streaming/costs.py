@@ -78,14 +78,24 @@ def run_cost(run: Run, halves: Iterable[tuple[Box, Box]]) -> float:
     return misfit + doubt * (COST.join * joins + COST.stroke * len(run.strokes))
 
 
-def cut_cost(before: Run, after: Run, usual_pause: float) -> float:
+def least_cut_cost(before: Run, after: Run, usual_pause: float) -> float:
+    """By place and time alone, which needs no recognition."""
     gap = clearance(before.box, after.box)
     if gap < COST.deepest_clearance:
         return math.inf
-    touch = gap < TOUCH and touching(before.strokes, after.strokes, max(side(before.box), side(after.box)))
-    cost = COST.cut - (COST.gap * min(gap, 1.5) if gap > 0 else COST.overlap * gap) + COST.touching * touch
+    cost = COST.cut - (COST.gap * min(gap, 1.5) if gap > 0 else COST.overlap * gap)
     if (pause := after.strokes[0].pause) is not None:
         cost -= min(COST.most_for_pause, max(-COST.most_for_pause, math.log(max(pause, 1) / usual_pause)))
+    return cost
+
+
+def cut_cost(before: Run, after: Run, usual_pause: float) -> float:
+    cost = least_cut_cost(before, after, usual_pause)
+    if cost == math.inf:
+        return cost
+    gap = clearance(before.box, after.box)
+    touch = gap < TOUCH and touching(before.strokes, after.strokes, max(side(before.box), side(after.box)))
+    cost += COST.touching * touch
     closeness = max(0, 1 - max(0, gap) / COST.apart_clearance)
     for piece, other in ((before, after), (after, before)):
         if piece.accepted:

@@ -14,7 +14,7 @@ from inkmatch.ink.spacing import box_of, clearance
 from inkmatch.ink.strokes import Stroke
 from inkmatch.matching.candidates import Judge
 from inkmatch.results import Verdict
-from inkmatch.streaming.costs import COST, Run, cut_cost, run_cost
+from inkmatch.streaming.costs import COST, Run, cut_cost, least_cut_cost, run_cost
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,10 @@ class Divider:
                 cut for cut in cuts if cut < end and (cut >= end - SEARCH.longest_run_strokes or cut in standing)
             ):
                 run = self._run(order[start:end])
+                # Of the whole only the cheapest division counts, so a run that can't be in it isn't recognised.
+                least = min(cost + least_cut_cost(groups[-1], run, self._usual_pause) for cost, groups in best[start])
+                if end == count and least >= min(cost for cost, _ in best[end]):
+                    continue
                 ways = ((cost + self._cut(groups[-1], run), groups) for cost, groups in best[start])
                 cost, groups = min(ways, key=itemgetter(0))
                 if cost < math.inf:
