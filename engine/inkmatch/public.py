@@ -7,10 +7,13 @@ from inkmatch.limits import MAX_POINTS, MAX_STROKES
 from inkmatch.matching.options import Direction, Rotation, SymbolOptions
 from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
 from inkmatch.packs.gestures import BUILTIN
-from inkmatch.results import Candidate, Event, Preview, Reason, Result, Symbol
+from inkmatch.results import Candidate, Reason, Result, Symbol
 from inkmatch.streaming.delivery import SequenceCheck
-from inkmatch.streaming.params import StreamParams
+from inkmatch.streaming.events import Event, Preview
+from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
+from inkmatch.text.expectation import NumberRange, Words
+from inkmatch.text.result import Text
 
 __all__ = [
     "BUILTIN",
@@ -21,6 +24,8 @@ __all__ = [
     "Event",
     "InkError",
     "InkStream",
+    "Mode",
+    "NumberRange",
     "Points",
     "Preview",
     "Reason",
@@ -35,6 +40,8 @@ __all__ = [
     "Symbol",
     "SymbolOptions",
     "SymbolSet",
+    "Text",
+    "Words",
     "as_strokes",
     "check_example",
 ]

@@ -1,10 +1,13 @@
 """What the engine answers."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from inkmatch.geometry import Geometry, fit
 from inkmatch.ink.drawing import Box, Ink
 from inkmatch.ink.segments import Segment
+from inkmatch.limits import Size
 
 Reason: TypeAlias = Literal["unknown", "ambiguous", "too_little_ink", "too_much_ink", "incomplete"]
 
@@ -26,6 +29,14 @@ class Result:
     angle: float
     """Degrees clockwise from the examples, from 0 to 360, for a symbol that takes any rotation. Otherwise 0."""
     _drawing: Ink = field(repr=False, compare=False)
+    _figure: str | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """The label, if it is accepted and built in."""
+    _size: Size | None = field(default=None, repr=False, compare=False, kw_only=True)
+
+    @cached_property
+    def geometry(self) -> Geometry | None:
+        """The tidy shape that fits the ink, for an accepted symbol that has one."""
+        return None if self._figure is None else fit(self._figure, self._drawing, self._size)
 
     @property
     def bbox(self) -> Box:
@@ -55,19 +66,9 @@ class Symbol(Result):
 
     strokes: tuple[int, ...]
     """Their indices, counted from the stream's start."""
+    replaces: tuple[tuple[int, ...], ...] = ()
+    """In a sketch, the `strokes` of each earlier result that this one takes the place of."""
 
     @property
     def ink(self) -> list[list[list[float]]]:
-        return [stroke.tolist() for stroke in self._drawing.strokes]
-
-
-@dataclass(frozen=True)
-class Preview:
-    """The pending ink's segments, and what its newest symbol would be if it ended here."""
-
-    segments: tuple[Segment, ...]
-    label: str | None
-    score: float
-
-
-Event: TypeAlias = Symbol | Preview
+        return [stroke.tolist() for stroke in self._drawing.raw]

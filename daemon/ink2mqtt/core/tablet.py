@@ -19,7 +19,7 @@ from ink2mqtt.settings.engine import stream_params
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
 from ink2mqtt.system.signals import Signal
-from inkmatch import Event, InkError, InkStream, SequenceCheck, StreamParams, Symbol
+from inkmatch import Event, InkError, InkStream, Preview, SequenceCheck, StreamParams, Symbol
 
 # A few errors at once tell a developer all that is wrong; after that, one a second.
 ERROR_BURST = 10
@@ -147,7 +147,7 @@ class Tablet:
             if isinstance(event, Symbol):
                 self._shared.events.on_result(ResultEvent(self.name, event, due_ms, self.stream.whole, self.points))
                 self._count_points()
-            else:
+            elif isinstance(event, Preview):
                 self._shared.events.on_preview(self.name, event)
         if (deadline := self.stream.deadline) is None:
             self._set_timer(math.inf)

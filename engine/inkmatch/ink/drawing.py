@@ -65,6 +65,8 @@ class Ink:
     def __init__(self, strokes: list[Floats], segmenting: SegmentParams, cuts: list[list[Ends]] | None = None) -> None:
         """A stream gives each stroke's `cuts`, which it made as the points arrived."""
         self.strokes = strokes
+        self.raw = strokes
+        """As the tablet sent them."""
         self._segmenting = segmenting
         self._cuts = cuts
         self.bounds = [0, *accumulate(map(len, strokes))]

@@ -60,6 +60,11 @@ class Stroke:
     pause: float | None
     """Since the stroke before it, in ms. None for a stream's first."""
 
+    @property
+    def indices(self) -> range:
+        """Of the tablet's strokes that this one was mended from."""
+        return range(self.index, self.index + 1)
+
     @cached_property
     def outline(self) -> Positions:
         """Evenly spaced points, few enough to compare with another stroke's."""

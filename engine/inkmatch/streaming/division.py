@@ -76,6 +76,11 @@ class Divider:
         self._earlier_runs = {}
         self._cuts = {pair: cost for pair, cost in self._cuts.items() if pair[0].strokes in self._runs}
 
+    def retract(self, stroke: Stroke) -> None:
+        order = tuple(each for each in self._order() if each is not stroke)
+        self.groups = []
+        self.groups = self._divide(order)[1] if order else []
+
     def settle(self) -> list[Run]:
         """Take the leading groups that what follows can no longer change."""
         settled = []

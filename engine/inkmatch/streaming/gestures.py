@@ -5,7 +5,7 @@ from inkmatch.ink.strokes import Stroke
 from inkmatch.results import Result, Symbol
 from inkmatch.streaming.costs import Run
 from inkmatch.streaming.division import Divider
-from inkmatch.streaming.grouping import Context, symbol_of
+from inkmatch.streaming.grouping import Context, Guess, symbol_of
 from inkmatch.streaming.pace import WAIT, wait
 
 
@@ -19,6 +19,9 @@ class Gestures:
         divider.add(stroke)
         return [self._symbol(group) for group in divider.settle()]
 
+    def retract(self, stroke: Stroke) -> None:
+        self._current().retract(stroke)
+
     def wait_ms(self) -> float:
         divider = self._current()
         under_way = (stroke.pause for stroke in divider.groups[-1].strokes[1:])
@@ -28,8 +31,12 @@ class Gestures:
     def conclusive(self) -> bool:
         return self._current().evidence_of_more() < WAIT.conclusive_evidence
 
-    def guess(self, stroke: Stroke) -> Result:
-        if self._divider is not None:
+    def guess(self, stroke: Stroke | None) -> Guess:
+        result = self._with(stroke) if stroke else self._current().groups[-1].verdict.result
+        return Guess(result.label, result.score)
+
+    def _with(self, stroke: Stroke) -> Result:
+        if self._divider is not None and self._divider.groups:
             last = self._divider.groups[-1]
             joined = self._context.judge([*last.strokes, stroke]).result
             if joined.label is not None or clearance(last.box, stroke.bbox) <= 0:

@@ -1,12 +1,14 @@
 """What a stream asks of a way to group strokes, and what it tells one."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import fields
+from typing import NamedTuple, Protocol
 
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.limits import Size
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Result, Symbol, Verdict
+from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 
@@ -28,13 +30,22 @@ class Context:
         return self.recognizer.judge.judge(ink_of(strokes, self.recognizer.segmenting), self.size)
 
 
+class Guess(NamedTuple):
+    label: str | None
+    score: float
+    text: str | None = None
+
+
 class Grouping(Protocol):
     """Takes finished strokes, and reports each in a result. A stroke is pending until then."""
 
     def __init__(self, context: Context) -> None: ...
 
-    def add(self, stroke: Stroke) -> list[Symbol]:
+    def add(self, stroke: Stroke) -> Sequence[Outcome]:
         """The results that this stroke settles."""
+
+    def retract(self, stroke: Stroke) -> None:
+        """Take back the newest stroke, which is pending: the pen only bounced, and the whole of it will be added."""
 
     def wait_ms(self) -> float:
         """How long after the newest stroke to `flush`, unless another begins. Asked only while ink is pending."""
@@ -42,15 +53,22 @@ class Grouping(Protocol):
     def conclusive(self) -> bool:
         """Whether more ink is very unlikely to change what is pending."""
 
-    def guess(self, stroke: Stroke) -> Result:
-        """What the newest symbol would be if the stroke under the pen ended here."""
+    def guess(self, stroke: Stroke | None) -> Guess:
+        """What the newest result would be if the stroke under the pen ended here or, with none, on `flush`."""
 
-    def flush(self) -> list[Symbol]:
+    def flush(self) -> Sequence[Outcome]:
         """Report all that is pending."""
 
     def clear(self) -> None:
         """Forget what is pending."""
 
 
+_RESULT_FIELDS = [each.name for each in fields(Result)]
+
+
+def indices_of(strokes: Sequence[Stroke]) -> tuple[int, ...]:
+    return tuple(sorted(index for stroke in strokes for index in stroke.indices))
+
+
 def symbol_of(strokes: Sequence[Stroke], result: Result) -> Symbol:
-    return Symbol(**vars(result), strokes=tuple(sorted(stroke.index for stroke in strokes)))
+    return Symbol(**{name: getattr(result, name) for name in _RESULT_FIELDS}, strokes=indices_of(strokes))

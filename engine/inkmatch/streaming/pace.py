@@ -52,6 +52,10 @@ class Pace:
     def __init__(self) -> None:
         self._recent: deque[float] = deque(maxlen=WAIT.recent_pauses)
 
+    @property
+    def pauses(self) -> tuple[float, ...]:
+        return tuple(round(math.exp(log)) for log in self._recent)
+
     def observe(self, pauses: Iterable[float | None]) -> None:
         """Learn from the pauses inside a symbol."""
         self._recent += log_pauses(pauses)

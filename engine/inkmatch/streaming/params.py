@@ -2,9 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
 from inkmatch.errors import InkError
 from inkmatch.limits import Size, check_size
+from inkmatch.matching.options import check_choice
+from inkmatch.text.expectation import Expectation
+
+Mode: TypeAlias = Literal["gestures", "sketch"]
 
 
 @dataclass(frozen=True)
@@ -17,9 +22,16 @@ class StreamParams:
     """A pen that is down and silent for this long has lost its connection."""
     preview_ms: float | None = None
     """The least time between two previews while the pen is down. None makes none."""
+    mode: Mode = "gestures"
+    """In a sketch, symbols lie among other ink, and a later stroke may change a result."""
+    eager: bool = False
+    """Never wait to see whether a plain symbol is the beginning of a sketch."""
+    expect: Expectation | None = None
+    """What text may be written. Any other is rejected."""
 
     def __post_init__(self) -> None:
         check_size(self.size)
+        check_choice("mode", self.mode, get_args(Mode))
         for name in ("wait_ms", "silence_ms", "preview_ms"):
             value = getattr(self, name)
             if value is not None and not 0 <= value < math.inf:

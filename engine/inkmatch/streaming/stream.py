@@ -14,12 +14,16 @@ from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of
 from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.candidates import rejected
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Event, Preview, Reason, Symbol
+from inkmatch.results import Reason
+from inkmatch.streaming.events import Event, Outcome, Preview
 from inkmatch.streaming.gestures import Gestures
 from inkmatch.streaming.grouping import Context, Grouping, symbol_of
+from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
+from inkmatch.streaming.sketch import Sketch
 from inkmatch.streaming.whole import Whole
+from inkmatch.streaming.writing import Writing
 
 _DEFAULT_PARAMS = StreamParams()
 
@@ -58,6 +62,16 @@ class InkStream:
     @params.setter
     def params(self, params: StreamParams) -> None:
         self._context.params = params
+
+    @property
+    def pauses(self) -> tuple[float, ...]:
+        """What has been learnt of this tablet's pace, in ms. Set it again after a restart."""
+        return self._context.pace.pauses
+
+    @pauses.setter
+    def pauses(self, pauses: Sequence[float]) -> None:
+        self._context.pace = Pace()
+        self._context.pace.observe(pauses)
 
     @property
     def idle(self) -> bool:
@@ -179,12 +193,21 @@ class InkStream:
 
     def _grouped(self) -> Grouping:
         """The grouping that the settings ask for. Ink that has been taken whole stays so."""
-        kind = Whole if self.whole or self.params.wait_ms is not None else Gestures
-        if not isinstance(self._grouping, kind) and (kind is Whole or not self._pending):
+        kind = self._kind_of_grouping()
+        if type(self._grouping) is not kind and (kind is Whole or not self._pending):
             self._grouping = kind(self._context)
             for stroke in self._pending:
                 self._grouping.add(stroke)
         return self._grouping
+
+    def _kind_of_grouping(self) -> type[Grouping]:
+        if self.whole:
+            return Whole
+        if self.params.mode == "sketch":
+            return Sketch
+        if getattr(self.recognizer.judge, "characters", None) is not None:
+            return Writing
+        return Gestures if self.params.wait_ms is None else Whole
 
     def _flush(self) -> list[Event]:
         reason, self._spoiled = self._spoiled, None
@@ -196,7 +219,7 @@ class InkStream:
         result = rejected(ink_of(self._pending, self.recognizer.segmenting), reason).result
         return self._reported([symbol_of(self._pending, result)])
 
-    def _reported(self, symbols: list[Symbol]) -> list[Event]:
+    def _reported(self, symbols: Sequence[Outcome]) -> list[Event]:
         """Take their strokes out of the pending ink."""
         if done := {index for symbol in symbols for index in symbol.strokes}:
             self.pending_points -= sum(len(stroke.points) for stroke in self._pending if stroke.index in done)
@@ -218,4 +241,4 @@ class InkStream:
         if self._spoiled:
             return [Preview(segments, None, 0.0)]
         guess = self._grouped().guess(stroke)
-        return [Preview(segments, guess.label, guess.score)]
+        return [Preview(segments, *guess)]

@@ -2,8 +2,8 @@
 
 from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.results import Result, Symbol
-from inkmatch.streaming.grouping import Context, symbol_of
+from inkmatch.results import Symbol
+from inkmatch.streaming.grouping import Context, Guess, symbol_of
 from inkmatch.streaming.pace import WAIT
 
 
@@ -16,6 +16,9 @@ class Whole:
         self._strokes.append(stroke)
         return []
 
+    def retract(self, stroke: Stroke) -> None:
+        self._strokes.remove(stroke)
+
     def wait_ms(self) -> float:
         fixed = self._context.params.wait_ms
         return LONGEST_PAUSE_MS if fixed is None else fixed
@@ -24,8 +27,9 @@ class Whole:
         verdict = self._context.judge(self._strokes)
         return self._context.recognizer.judge.foresight.evidence_of_more(verdict) < WAIT.conclusive_evidence
 
-    def guess(self, stroke: Stroke) -> Result:
-        return self._context.judge([*self._strokes, stroke]).result
+    def guess(self, stroke: Stroke | None) -> Guess:
+        result = self._context.judge([*self._strokes, stroke] if stroke else self._strokes).result
+        return Guess(result.label, result.score)
 
     def flush(self) -> list[Symbol]:
         strokes, self._strokes = self._strokes, []

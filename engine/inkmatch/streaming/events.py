@@ -1,0 +1,24 @@
+"""What comes out of a stream."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from inkmatch.ink.segments import Segment
+from inkmatch.results import Symbol
+from inkmatch.text.result import Text
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The pending ink's segments, and what its newest symbol or its text would be if it ended here."""
+
+    segments: tuple[Segment, ...]
+    label: str | None
+    score: float
+    text: str | None = None
+    wait_ms: float | None = None
+    """At pen-up, how long until that is published, unless more is drawn. None while the pen is down."""
+
+
+Outcome: TypeAlias = Symbol | Text
+Event: TypeAlias = Outcome | Preview

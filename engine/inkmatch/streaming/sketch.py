@@ -1,0 +1,7 @@
+"""The grouping for sketch."""
+
+from inkmatch.streaming.gestures import Gestures
+
+
+class Sketch(Gestures):
+    pass

@@ -1,0 +1,1 @@
+"""Characters into text: reading order, numbers, and what a tablet expects."""

@@ -1,0 +1,28 @@
+"""What a stream answers for written characters."""
+
+from dataclasses import dataclass, field
+
+from inkmatch.ink.drawing import Box, Ink
+from inkmatch.results import Reason, Symbol
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str | None
+    """None when any of it was rejected."""
+    number: float | None
+    score: float
+    reason: Reason | None
+    strokes: tuple[int, ...]
+    """Their indices, counted from the stream's start."""
+    characters: tuple[Symbol, ...]
+    """Its parts, in reading order."""
+    _drawing: Ink = field(repr=False, compare=False)
+
+    @property
+    def bbox(self) -> Box:
+        return self._drawing.bbox
+
+    @property
+    def ink(self) -> list[list[list[float]]]:
+        return [stroke.tolist() for stroke in self._drawing.raw]
