@@ -33,16 +33,31 @@ class Topics:
     def trial(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/trial"
 
-    def result(self, tablet: str, accepted: bool) -> str:
+    def text(self, tablet: str) -> str:
+        return f"{self.base}/{tablet}/text"
+
+    def result(self, tablet: str, accepted: bool, is_text: bool = False) -> str:
         if tablet.startswith(TRIAL_PREFIX):
             return self.trial(tablet)
-        return self.symbol(tablet) if accepted else self.rejected(tablet)
+        if not accepted:
+            return self.rejected(tablet)
+        return self.text(tablet) if is_text else self.symbol(tablet)
 
     def preview(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/preview"
 
     def error(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/error"
+
+    def notify(self, tablet: str) -> str:
+        return f"{self.base}/{tablet}/notify"
+
+    def choose(self, tablet: str) -> str:
+        """Takes the set that the tablet is to listen for. It is no request, so that an ACL can allow this alone."""
+        return f"{self.base}/{tablet}/choose"
+
+    def chosen(self, tablet: str) -> str:
+        return f"{self.base}/{tablet}/chosen"
 
     @property
     def state(self) -> str:
