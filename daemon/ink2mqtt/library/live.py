@@ -10,7 +10,7 @@ from ink2mqtt.library.store import Store
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
 from ink2mqtt.protocol.responses import Entry, Listing
 from ink2mqtt.settings.engine import new_recognizer
-from ink2mqtt.settings.model import Settings
+from ink2mqtt.settings.model import Settings, TabletSettings
 from ink2mqtt.system.signals import Signal
 from inkmatch import BUILTIN, Strokes, SymbolSet
 
@@ -77,6 +77,10 @@ class Library:
         if name not in self._views:
             self._views[name] = self.recognizer.only(self.setup.sets.get(name, ()))
         return self._views[name]
+
+    def tablet(self, name: str | None) -> TabletSettings:
+        """Its settings, and where they are silent, what requests have said."""
+        return self.settings.tablet(name or "")
 
     def labels(self) -> list[str]:
         """Every symbol, switched off or not: the built-in ones, then the others by name."""

@@ -4,8 +4,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ink2mqtt.errors import SetupError, quote
+from ink2mqtt.protocol.listening import Expected
 from ink2mqtt.settings.model import RecognitionSettings, Settings, TabletSettings
-from inkmatch import BUILTIN, InkError, InkStream, Recognizer, SegmentParams, StreamParams, SymbolOptions
+from inkmatch import (
+    BUILTIN,
+    InkError,
+    InkStream,
+    NumberRange,
+    Recognizer,
+    SegmentParams,
+    StreamParams,
+    SymbolOptions,
+    Words,
+)
 
 
 def new_recognizer(recognition: RecognitionSettings) -> Recognizer:
@@ -23,7 +34,14 @@ def stream_params(recognition: RecognitionSettings, tablet: TabletSettings, prev
         size=tablet.size,
         silence_ms=recognition.silence_ms,
         preview_ms=recognition.preview_ms if preview or tablet.preview else None,
+        mode=tablet.mode or "gestures",
+        eager=recognition.eager if tablet.eager is None else tablet.eager,
+        expect=_expectation(tablet.expect) if tablet.expect else None,
     )
+
+
+def _expectation(expected: Expected) -> NumberRange | Words:
+    return Words(tuple(expected)) if isinstance(expected, list) else NumberRange(expected["min"], expected["max"])
 
 
 def check_with_engine(settings: Settings) -> None:

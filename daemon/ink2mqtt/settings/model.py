@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, SecretStr, model_validator
 
 from ink2mqtt.errors import SetupError, UserError
+from ink2mqtt.protocol.listening import NO_SYMBOLS, Expect, ModeName, PackName
 from ink2mqtt.protocol.topics import check_level, split_share
 from ink2mqtt.protocol.validation import Label, TabletName, validator
 from inkmatch.limits import Size, check_size
@@ -57,6 +59,20 @@ def _check_wait(wait: Any) -> Any:
 def _check_size(size: Size) -> Size:
     check_size(size)
     return size
+
+
+def _check_origin(origin: str) -> str:
+    # It goes into a header, so nothing but an origin may pass.
+    origin = origin.lower().removesuffix("/")
+    if not re.fullmatch(r"https?://[a-z0-9_-]+(\.[a-z0-9_-]+)*(:[0-9]{1,5})?", origin):
+        raise ValueError("must be http://HOST[:PORT] or https://HOST[:PORT], with no path or wildcard")
+    return origin
+
+
+def _check_quarter(degrees: int) -> int:
+    if degrees not in (0, 90, 180, 270):
+        raise ValueError("must be 0, 90, 180 or 270")
+    return degrees
 
 
 def _default_state_dir() -> Path:
@@ -159,6 +175,7 @@ class RecognitionSettings(Section):
     method: Literal["auto", "pointcloud", "fuzzy"] = "auto"
     strictness: float = Field(0.5, ge=0, le=1)
     wait_ms: Wait = "adaptive"
+    eager: bool = False
     silence_ms: float = Field(3000, ge=100, le=60_000)
     preview_ms: float = Field(100, ge=20, le=10_000)
     # The engine has the defaults and the ranges of these two.
@@ -167,6 +184,7 @@ class RecognitionSettings(Section):
 
 
 class SymbolSettings(Section):
+    packs: list[PackName] | None = None
     builtin: bool = True
     builtin_off: list[Label] = []
     sets: dict[Label, list[Label]] = {}
@@ -177,6 +195,12 @@ class TabletSettings(Section):
     size: Annotated[tuple[float, float], AfterValidator(_check_size)] | None = None
     preview: bool = False
     set: Label | None = None
+    # None leaves these three to requests.
+    mode: ModeName | None = None
+    eager: bool | None = None
+    expect: Expect | None = None
+    rotate: Annotated[int, AfterValidator(_check_quarter)] = 0
+    mirror: bool = False
 
 
 _ANY_TABLET = TabletSettings()
@@ -219,6 +243,7 @@ class PadSettings(Section):
     host: str = "127.0.0.1"
     port: Port = 8765
     public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+(/\S*)?$")
+    frame_origins: list[Annotated[str, AfterValidator(_check_origin)]] = []
     cert_file: UserPath | None = Field(default_factory=_credential("pad-cert"))
     key_file: UserPath | None = Field(default_factory=_credential("pad-key"))
 
@@ -258,7 +283,7 @@ class Settings(Section):
         if self.homeassistant.enabled and self.output != "json":
             raise ValueError('homeassistant.enabled needs output = "json": Home Assistant reads no MessagePack')
         for name, tablet in self.tablets.items():
-            if tablet.set and tablet.set not in self.symbols.sets:
+            if tablet.set and tablet.set not in (*self.symbols.sets, NO_SYMBOLS):
                 raise ValueError(f"tablets.{name}.set: there is no set {tablet.set!r} under [symbols.sets]")
         if self.broker.url is None:
             self._uses_embedded = True

@@ -1,0 +1,44 @@
+"""What a tablet can be told to listen for, in the words that settings, requests and the listing share."""
+
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import PlainValidator
+
+from ink2mqtt.errors import UserError
+from ink2mqtt.protocol.topics import check_label
+from inkmatch.limits import MAX_NUMBER
+
+# The engine has these names too, but can't be asked without loading numpy, which most commands never need.
+PackName: TypeAlias = Literal["gestures", "digits", "letters", "shapes"]
+ModeName: TypeAlias = Literal["gestures", "sketch"]
+
+DEFAULT_PACKS = ("gestures",)
+# The members by which a set names a whole pack, and those packs.
+PACK_MEMBERS: dict[str, str] = {f"pack:{name}": name for name in get_args(PackName)}
+# An empty set that is always there: a child lock.
+NO_SYMBOLS = "no symbols"
+# More rooms, scenes or commands than anyone remembers; each is tried against the ink.
+MAX_WORDS = 200
+
+Expected: TypeAlias = dict[str, float] | list[str]
+"""{"min", "max"}, or words."""
+
+
+def _check_expected(value: Any) -> Expected:
+    if isinstance(value, list) and 0 < len(value) <= MAX_WORDS and all(isinstance(word, str) for word in value):
+        try:
+            return list(dict.fromkeys(map(check_label, value)))
+        except UserError as error:
+            raise ValueError(str(error).replace("a label", "a word")) from None
+    if not isinstance(value, dict) or value.keys() != {"min", "max"}:
+        raise ValueError(f"must be a range, with min and max, or a list of 1 to {MAX_WORDS} words in quotes")
+    try:
+        low, high = float(value["min"]), float(value["max"])
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("min and max must be numbers") from None
+    if not -MAX_NUMBER <= low <= high <= MAX_NUMBER:
+        raise ValueError(f"min can't be above max, and both must be within ±{MAX_NUMBER:g}")
+    return {"min": low, "max": high}
+
+
+Expect = Annotated[Expected, PlainValidator(_check_expected, json_schema_input_type=Expected)]
