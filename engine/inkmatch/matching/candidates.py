@@ -1,8 +1,10 @@
 """Ink against a fixed set of symbols: ranks them by shape, applies direction, then accepts or rejects."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
+
+import numpy as np
 
 from inkmatch.ink.direction import REVERSED, SAME_WAY
 from inkmatch.ink.drawing import Ink
@@ -11,6 +13,8 @@ from inkmatch.limits import Size
 from inkmatch.matching.foresight import Foresight
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Match, Method, highest
+from inkmatch.matching.options import SymbolOptions
+from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Verdict
 
 # The evidence by which the best must lead at the default strictness: odds of 5 to 3.
@@ -35,31 +39,65 @@ class Judge:
     """A snapshot: a recogniser makes another after every change."""
 
     def __init__(
-        self, method: type[Method], entries: Mapping[str, Entry], strictness: float, library: "Judge | None" = None
+        self, method: type[Method], entries: Iterable[Entry], strictness: float, library: "Judge | None" = None
     ) -> None:
         """`library` is the judge of all the symbols, where `entries` are only some: a twin may be among the others."""
         self._library = library
         self._method = method
-        self._labels = list(entries)
-        self._entries = list(entries.values())
+        self._entries = sorted(entries, key=lambda entry: not entry.examples)
         self._strictness = strictness
-        self._match = method([entry.gathered for entry in self._entries]).match if entries else None
+        self._matched = [entry for entry in self._entries if entry.examples]
+        self._match = method([entry.gathered for entry in self._matched]).match if self._matched else None
+        self._read: dict[Pack, list[int]] = {}
+        for entry in self._entries[len(self._matched) :]:
+            assert entry.pack is not None
+            self._read.setdefault(entry.pack, []).append(entry.pack.labels.index(entry.label))
+        self._options = {entry.label: entry.options for entry in self._entries if entry.label is not None}
+        self._built_in = {entry.label for entry in self._entries if entry.pack}
+        self._written = {entry.label for entry in self._entries if entry.label and entry.pack and entry.pack.characters}
         self._twin_evidence: dict[int, float] = {}
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._options)
+
+    def options(self, label: str) -> SymbolOptions:
+        return self._options[label]
+
+    @cached_property
+    def symbols(self) -> "Judge":
+        """The judge of all but the characters."""
+        return self._part(lambda entry: entry.label not in self._written) if self._written else self
+
+    @cached_property
+    def characters(self) -> "Judge | None":
+        """The judge of the characters alone, if there are any."""
+        if not self._written or len(self._written) == len(self._options):
+            return self if self._written else None
+        return self._part(lambda entry: entry.label in self._written or not (entry.label or entry.pack))
+
+    def _part(self, wanted: Callable[[Entry], bool]) -> "Judge":
+        return Judge(self._method, filter(wanted, self._entries), self._strictness, self._library or self)
 
     @cached_property
     def foresight(self) -> Foresight:
         """Only a stream needs it."""
-        return Foresight(self._method, dict(zip(self._labels, self._entries, strict=True)), self._match)
+        return Foresight(self._method, self._matched, self._match)
 
     def judge(self, ink: Ink, size: Size | None) -> Verdict:
         if too_little(ink, size):
             return rejected(ink, "too_little_ink")
-        if self._match is None:
+        if not self._options:
             return rejected(ink, "unknown")
-        description = self._method.describe(ink, False)
-        match = self._match(description)
+        description = self._method.describe(ink, False) if self._match else None
+        match = self._match(description) if self._match else Match(np.zeros(0))
+        if self._read:
+            read = (pack.reader(ink)[places] for pack, places in self._read.items() if pack.reader)
+            match = Match(np.concatenate([match.evidence, *read]), match.angles)
         ranking, objections = self._rank(ink, match)
-        candidates = [Candidate(self._labels[index], score_of(evidence)) for evidence, index in ranking]
+        if not ranking:
+            return rejected(ink, "unknown")
+        candidates = [Candidate(self._entries[index].label or "", score_of(evidence)) for evidence, index in ranking]
         evidence, best = ranking[0]
         entry = self._entries[best]
         strictness = self._strictness if entry.options.strictness is None else entry.options.strictness
@@ -68,8 +106,10 @@ class Judge:
             reason = "unknown"
         elif len(ranking) > 1 and evidence - ranking[1][0] < 2 * strictness * LEAD:
             reason = reason or "ambiguous"
-        label, score = candidates[0]
-        result = Result(None if reason else label, score, reason, candidates, self._angle(ink, match, best), ink)
+        label = None if reason else entry.label
+        figure = label if label in self._built_in else None
+        angle = self._angle(ink, match, best)
+        result = Result(label, candidates[0].score, reason, candidates, angle, ink, _figure=figure, _size=size)
         return Verdict(result, evidence, description)
 
     def _rank(self, ink: Ink, match: Match) -> tuple[list[tuple[float, int]], dict[int, Reason]]:
@@ -89,17 +129,32 @@ class Judge:
                 evidence = min(evidence - RIVAL_RANGE, WRONG_WAY)
                 ranking[place] = evidence, index
             best = max(best, evidence)
-        return sorted(ranking, key=lambda ranked: -ranked[0]) if objections else ranking, objections
+        return self._settled(ranking), objections
+
+    def _settled(self, ranking: list[tuple[float, int]]) -> list[tuple[float, int]]:
+        """One place for each label, after counter-examples and precedence have had their say."""
+        entries = [(evidence, self._entries[index]) for evidence, index in ranking]
+        against = max((evidence for evidence, entry in entries if entry.label is None), default=-math.inf)
+        first = (evidence for evidence, entry in entries if entry.pack and entry.label in entry.pack.before_characters)
+        gesture = max(first, default=0)
+        places: dict[str, tuple[float, int]] = {}
+        for evidence, index in ranking:
+            if (label := self._entries[index].label) is not None:
+                if gesture > 0 and label in self._written:
+                    evidence = min(evidence, gesture - 2 * LEAD)
+                place = min(evidence, evidence - against) if against > evidence else evidence, index
+                places[label] = max(place, places.get(label, place))
+        return sorted(places.values(), key=lambda ranked: -ranked[0])
 
     def _objection(self, ink: Ink, match: Match, index: int, contested: bool) -> Reason | None:
         """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
         entry = self._entries[index]
-        if entry.options.direction == "never":
+        if entry.options.direction == "never" or not entry.examples:
             return None
         if entry.options.direction == "always" or entry.swipe:
             twin = math.inf
-        elif self._library is not None:
-            twin = self._library._twin(self._library._labels.index(self._labels[index]))
+        elif self._library is not None and entry in self._library._entries:
+            twin = self._library._twin(self._library._entries.index(entry))
         else:
             twin = self._twin(index) if contested else -math.inf
         if twin <= SIMILAR_SHAPE or self._agreement(ink, match, index) >= SAME_WAY:
@@ -122,7 +177,7 @@ class Judge:
 
     def _angle(self, ink: Ink, match: Match, index: int) -> float:
         entry = self._entries[index]
-        if match.angles is None or not entry.turning:
+        if match.angles is None or not entry.turning or not entry.examples:
             return 0.0
         angle = float(match.angles[index])
         # A line or an S looks the same half a turn on; the pen's direction tells which it was.

@@ -1,6 +1,6 @@
 """Whether more ink is coming: a drawing against the beginnings of the library's examples."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -43,16 +43,14 @@ class TaughtPauses(NamedTuple):
 class Foresight:
     """A snapshot, like the judge that it belongs to."""
 
-    def __init__(
-        self, method: type[Method], entries: Mapping[str, Entry], match: Callable[[Any], Match] | None
-    ) -> None:
-        self._places = {label: (index, entry) for index, (label, entry) in enumerate(entries.items())}
+    def __init__(self, method: type[Method], entries: Sequence[Entry], match: Callable[[Any], Match] | None) -> None:
+        self._places = {entry.label: (index, entry) for index, entry in enumerate(entries) if entry.label}
         self._match_whole = match
-        examples = (example for entry in entries.values() for example in entry.examples.values())
+        examples = (example for entry in entries for example in entry.examples.values())
         logs = [pause for example in examples for pause in example.log_pauses]
         self.pauses = TaughtPauses(sum(logs) / max(1, len(logs)), len(logs))
-        foreseen = entries.values() if len(entries) <= FORESIGHT.most_symbols else ()
-        owned = [(part, index) for index, entry in enumerate(foreseen) for part in entry.beginnings()]
+        foreseen = entries if len(entries) <= FORESIGHT.most_symbols else ()
+        owned = [(part, index) for index, entry in enumerate(foreseen) if entry.label for part in entry.beginnings()]
         self._parts = [part.description for part, _ in owned]
         self._owners = np.array([index for _, index in owned])
         self._match_parts = method([part.gathered for part, _ in owned]).match if owned else None
@@ -61,6 +59,8 @@ class Foresight:
         """How much more the ink looks like the beginning of a symbol than like a finished one."""
         result = verdict.result
         if not result.candidates or len(self._places) > FORESIGHT.most_symbols:
+            return UNDECIDED
+        if result.candidates[0].label not in self._places:  # a reader's symbol has no examples to go by
             return UNDECIDED
         index, entry = self._places[result.candidates[0].label]
         more = FORESIGHT.least_beginning_evidence - verdict.evidence

@@ -13,6 +13,7 @@ from inkmatch.ink.pauses import log_pauses
 from inkmatch.matching.beginnings import beginnings
 from inkmatch.matching.methods.base import Method
 from inkmatch.matching.options import SymbolOptions
+from inkmatch.packs.pack import Pack
 
 # A few examples show how a symbol begins; more would only slow teaching down.
 BEGINNING_EXAMPLES = 3
@@ -39,13 +40,20 @@ class Example:
         return [Beginning(description, self._method.gather([description])) for description in descriptions]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    """One symbol. A change makes another, so that what is worked out from its examples can be kept."""
+    """What one source, the user or a pack, says of one symbol.
+
+    A change makes another, so that what is worked out from its examples can be kept.
+    """
 
     method: type[Method]
+    label: str | None
+    """None for counter-examples."""
     options: SymbolOptions
     examples: dict[int, Example]
+    """Empty where the pack has a reader."""
+    pack: Pack | None = None
 
     @property
     def turning(self) -> bool:
@@ -61,7 +69,9 @@ class Entry:
 
     @cached_property
     def swipe(self) -> bool:
-        return not self.turning and all(example.ink.straight for example in self.examples.values())
+        return (
+            not self.turning and bool(self.examples) and all(example.ink.straight for example in self.examples.values())
+        )
 
     @cached_property
     def flows(self) -> Floats:

@@ -28,9 +28,13 @@ class SymbolOptions:
     """With "auto" it matters for a single straight stroke, and between symbols that differ in nothing else."""
     strictness: float | None = None
     """The least score that is accepted. None leaves it to the recogniser."""
+    eager: bool = False
+    """Whether a stream reports it without waiting for a sketch to go on."""
 
     def __post_init__(self) -> None:
         check_choice("rotation", self.rotation, get_args(Rotation))
         check_choice("direction", self.direction, get_args(Direction))
+        if not isinstance(self.eager, bool):
+            raise InkError(f"eager must be true or false, not {self.eager!r}")
         if self.strictness is not None:
             check_strictness(self.strictness)

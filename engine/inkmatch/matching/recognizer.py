@@ -1,10 +1,11 @@
 """The library of examples, and the way in for whole drawings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from inkmatch.errors import InkError
 from inkmatch.ink.drawing import Ink, Strokes, as_strokes
@@ -14,6 +15,7 @@ from inkmatch.matching.candidates import Judge
 from inkmatch.matching.foresight import FORESIGHT
 from inkmatch.matching.library import Entry, Example
 from inkmatch.matching.methods import METHODS
+from inkmatch.matching.methods.base import Method
 from inkmatch.matching.options import (
     DEFAULT_STRICTNESS,
     Direction,
@@ -22,10 +24,12 @@ from inkmatch.matching.options import (
     check_choice,
     check_strictness,
 )
-from inkmatch.packs.gestures import BUILTIN
+from inkmatch.packs import PACKS
+from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Result
 
 _DEFAULT_SEGMENTING = SegmentParams()
+_DEFAULT_OPTIONS = SymbolOptions()
 
 
 class SymbolSet(ABC):
@@ -59,37 +63,54 @@ class Recognizer(SymbolSet):
         self.segmenting = segmenting
         self._method = METHODS[method]
         self._strictness = strictness
-        self._entries: dict[str, Entry] = {}
+        self._options: dict[str, SymbolOptions] = {}
+        self._taught: dict[str, Entry] = {}
+        self._counter_examples: dict[int, Entry] = {}
+        self._on: dict[Pack, frozenset[str]] = {}
         self._owners: dict[int, str] = {}
         self._handles = count()
-        self._judges: dict[frozenset[str] | None, Judge] = {}
+        self._judges: dict[_Choice | None, Judge] = {}
 
     @classmethod
     def starter(
         cls,
         method: str = "auto",
+        packs: Iterable[str] = ("gestures",),
         *,
         strictness: float = DEFAULT_STRICTNESS,
         segmenting: SegmentParams = _DEFAULT_SEGMENTING,
     ) -> Self:
-        """A recogniser that holds the built-in symbols."""
+        """A recogniser that holds these packs of built-in symbols."""
         recognizer = cls(method, strictness=strictness, segmenting=segmenting)
-        for label, examples in BUILTIN.items():
-            for strokes in examples:
-                recognizer.add(label, strokes)
+        for pack in _packs(packs):
+            recognizer.use_pack(pack.name)
         return recognizer
 
     @property
     def labels(self) -> list[str]:
-        return list(self._entries)
+        return list(self._options)
 
     @property
     def judge(self) -> Judge:
         return self._judge_of(None)
 
-    def only(self, labels: Iterable[str]) -> SymbolSet:
-        """A view of these symbols that follows later changes. A label may name a symbol that isn't taught yet."""
-        return _View(self, frozenset(labels))
+    def only(self, labels: Iterable[str], packs: Iterable[str] = ()) -> SymbolSet:
+        """A view of these symbols, and of these whole packs whether they are on or not, that follows later changes.
+
+        A label may name a symbol that isn't taught yet.
+        """
+        return _View(self, _Choice(frozenset(labels), _packs(packs)))
+
+    def use_pack(self, name: str, labels: Iterable[str] | None = None) -> None:
+        """Say which of a pack's symbols are on: all of them by default."""
+        (pack,) = _packs([name])
+        chosen = frozenset(pack.labels if labels is None else labels)
+        if strangers := chosen - set(pack.labels):
+            raise InkError(f"the pack {name} has no symbol {min(strangers)!r}")
+        if chosen != self._on.get(pack, frozenset()):
+            self._on[pack] = chosen
+            for label in pack.labels:
+                self._changed(label)
 
     def add(
         self,
@@ -99,85 +120,151 @@ class Recognizer(SymbolSet):
         rotation: Rotation | None = None,
         direction: Direction | None = None,
         strictness: float | None = None,
+        eager: bool | None = None,
     ) -> int:
         """Teach one example, and return its handle for `remove`. An option given here holds for the whole symbol."""
         _check_label(label)
         ink = _example_ink(strokes, self.segmenting)
-        entry = self._entries.get(label) or Entry(self._method, SymbolOptions(), {})
-        given: dict[str, Any] = {"rotation": rotation, "direction": direction, "strictness": strictness}
-        options = replace(entry.options, **{name: value for name, value in given.items() if value is not None})
-        self._entries[label] = entry
+        given: dict[str, Any] = {"rotation": rotation, "direction": direction, "strictness": strictness, "eager": eager}
+        options = self._options.get(label, _DEFAULT_OPTIONS)
+        options = replace(options, **{name: value for name, value in given.items() if value is not None})
+        self._options[label] = options
+        self._taught.setdefault(label, Entry(self._method, label, options, {}))
         self.configure(label, options)
         handle = next(self._handles)
-        entry.examples[handle] = Example(ink, self._method, options.rotation == "any")
+        self._taught[label].examples[handle] = Example(ink, self._method, options.rotation == "any")
         self._owners[handle] = label
-        if len(self._entries) <= FORESIGHT.most_symbols:
-            self._entries[label].beginnings()  # now, rather than in some tablet's first pen-up
+        if len(self._options) <= FORESIGHT.most_symbols:
+            self._taught[label].beginnings()  # now, rather than in some tablet's first pen-up
+        return handle
+
+    def add_counter_example(self, strokes: Strokes) -> int:
+        """Teach that ink like this is nothing, in every set, and return a handle for `remove`."""
+        example, handle = Example(_example_ink(strokes, self.segmenting), self._method, False), next(self._handles)
+        self._counter_examples[handle] = Entry(self._method, None, _DEFAULT_OPTIONS, {handle: example})
+        self._judges.clear()
         return handle
 
     def remove(self, handle: int) -> None:
-        """Forget one example, and its symbol if it was the last."""
+        """Forget one example or counter-example, and a taught symbol with its last example."""
+        if self._counter_examples.pop(handle, None):
+            self._judges.clear()
+            return
         if handle not in self._owners:
             raise InkError(f"there is no example {handle!r}")
         label = self._owners.pop(handle)
-        entry = self._entries[label]
+        entry = self._taught[label] = replace(self._taught[label])
         del entry.examples[handle]
-        self.configure(label, entry.options)
         if not entry.examples:
-            del self._entries[label]
+            del self._taught[label]
+        self._changed(label)
 
     def remove_symbol(self, label: str) -> None:
-        for handle in list(self._entry(label).examples):
-            self.remove(handle)
+        self.options(label)
+        if entry := self._taught.pop(label, None):
+            for handle in entry.examples:
+                del self._owners[handle]
+        self._on = {pack: labels - {label} for pack, labels in self._on.items()}
+        self._changed(label)
 
     def rename(self, old: str, new: str) -> None:
+        """A built-in symbol becomes a taught one, with its ideal drawings as examples."""
         _check_label(new)
-        entry = self._entry(old)
-        if new != old and new in self._entries:
+        options = self.options(old)
+        if new == old:
+            return
+        if new in self._options:
             raise InkError(f"there is already a symbol {new!r}")
-        self._entries[new] = self._entries.pop(old)
-        self._owners.update(dict.fromkeys(entry.examples, new))
-        self._judges.clear()
+        forms = [form for pack, labels in self._on.items() if old in labels for form in pack.forms[old]]
+        entry = self._taught.get(old)
+        self.remove_symbol(old)
+        self._options[new] = options
+        if entry is not None:
+            self._taught[new] = replace(entry, label=new)
+            self._owners.update(dict.fromkeys(entry.examples, new))
+        for form in forms:
+            self.add(new, form)
 
     def options(self, label: str) -> SymbolOptions:
-        return self._entry(label).options
+        if label not in self._options:
+            raise InkError(f"there is no symbol {label!r}")
+        return self._options[label]
 
     def configure(self, label: str, options: SymbolOptions) -> None:
-        before = self._entry(label)
-        entry = self._entries[label] = replace(before, options=options)
-        if entry.turning != before.turning:
-            for handle, example in entry.examples.items():
-                entry.examples[handle] = Example(example.ink, self._method, entry.turning)
+        self.options(label)
+        self._options[label] = options
+        if before := self._taught.get(label):
+            entry = self._taught[label] = replace(before, options=options)
+            if entry.turning != before.turning:
+                for handle, example in entry.examples.items():
+                    entry.examples[handle] = Example(example.ink, self._method, entry.turning)
         self._judges.clear()
 
-    def confusions(self, label: str, strokes: Strokes) -> list[Candidate]:
-        """The other symbols that would accept this example of `label`, best first."""
+    def confusions(self, label: str, strokes: Strokes, options: SymbolOptions | None = None) -> list[Candidate]:
+        """The other symbols that would accept this example of `label`, or whose drawings it would accept, best first.
+
+        The example needn't have been added. `options` are those that the symbol will have, by default its present ones.
+        """
         candidates = self.recognize(strokes).candidates
         return [other for other in candidates if other.label != label and other.score >= self._strictness]
 
-    def _entry(self, label: str) -> Entry:
-        if label not in self._entries:
-            raise InkError(f"there is no symbol {label!r}")
-        return self._entries[label]
+    def _changed(self, label: str) -> None:
+        """A symbol has its options for as long as it is taught or on."""
+        if label in self._taught or any(label in labels for labels in self._on.values()):
+            self._options.setdefault(label, _DEFAULT_OPTIONS)
+        else:
+            self._options.pop(label, None)
+        self._judges.clear()
 
-    def _judge_of(self, labels: frozenset[str] | None) -> Judge:
-        if labels not in self._judges:
-            entries = {label: entry for label, entry in self._entries.items() if labels is None or label in labels}
-            self._judges[labels] = Judge(
-                self._method, entries, self._strictness, None if labels is None else self.judge
-            )
-        return self._judges[labels]
+    def _judge_of(self, choice: "_Choice | None") -> Judge:
+        if choice not in self._judges:
+            library = None if choice is None else self.judge
+            self._judges[choice] = Judge(self._method, self._entries(choice), self._strictness, library)
+        return self._judges[choice]
+
+    def _entries(self, choice: "_Choice | None") -> Iterator[Entry]:
+        whole = choice.packs if choice else ()
+        wanted = choice.labels.union(*(pack.labels for pack in whole)) if choice else self._options
+        for pack in dict.fromkeys([*self._on, *whole]):
+            on = pack.labels if pack in whole else self._on[pack]
+            for label in pack.labels:
+                if label in on and label in wanted:
+                    yield _built_in(self._method, self.segmenting, pack, label, self._options.get(label))
+        yield from (entry for label, entry in self._taught.items() if label in wanted)
+        yield from self._counter_examples.values()
+
+
+class _Choice(NamedTuple):
+    labels: frozenset[str]
+    packs: tuple[Pack, ...]
 
 
 class _View(SymbolSet):
-    def __init__(self, recognizer: Recognizer, labels: frozenset[str]) -> None:
+    def __init__(self, recognizer: Recognizer, choice: _Choice) -> None:
         self.segmenting = recognizer.segmenting
         self._recognizer = recognizer
-        self._labels = labels
+        self._choice = choice
 
     @property
     def judge(self) -> Judge:
-        return self._recognizer._judge_of(self._labels)
+        return self._recognizer._judge_of(self._choice)
+
+
+@lru_cache(512)
+def _built_in(
+    method: type[Method], segmenting: SegmentParams, pack: Pack, label: str, options: SymbolOptions | None
+) -> Entry:
+    options = options or _DEFAULT_OPTIONS
+    inks = () if pack.reader else (_example_ink(form, segmenting) for form in pack.forms[label])
+    examples = {place: Example(ink, method, options.rotation == "any") for place, ink in enumerate(inks)}
+    return Entry(method, label, options, examples, pack)
+
+
+def _packs(names: Iterable[str]) -> tuple[Pack, ...]:
+    names = [names] if isinstance(names, str) else list(names)
+    for name in names:
+        check_choice("a pack", name, tuple(PACKS))
+    return tuple(pack for name, pack in PACKS.items() if name in names)
 
 
 def check_example(strokes: Strokes) -> None:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
+from inkmatch.packs.pack import Pack
+
 Path = list[complex]
 
 
@@ -97,4 +99,10 @@ BUILTIN: Mapping[str, list[list[list[list[float]]]]] = MappingProxyType(
         label: [[[[round(p.real, 2), round(p.imag, 2)] for p in path] for path in shape] for shape in shapes]
         for label, shapes in _SHAPES.items()
     }
+)
+
+GESTURES = Pack(
+    "gestures",
+    BUILTIN,
+    before_characters=frozenset({"circle", "cross", "swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
 )

@@ -1,0 +1,28 @@
+"""What a pack of built-in symbols is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from inkmatch.ink.drawing import Floats, Ink
+
+Drawing: TypeAlias = list[list[list[float]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    name: str
+    forms: Mapping[str, Sequence[Drawing]]
+    """Each label's ideal drawings: its thumbnail first and, unless there is a reader, its examples."""
+    characters: bool = False
+    """Whether its symbols are written in a row, to make a text."""
+    reader: Callable[[Ink], Floats] | None = None
+    """Gives the evidence for each of `labels`, as log-odds: above 0 accepts."""
+    near_misses: Mapping[str, Sequence[Drawing]] = field(default_factory=dict)
+    """Counter-examples, by what they show. Ink that is more like one of them is none of this pack's symbols."""
+    before_characters: frozenset[str] = frozenset()
+    """Symbols that look just like a character, and win where both are on."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.forms)

@@ -1,0 +1,5 @@
+"""The shapes of diagrams."""
+
+from inkmatch.packs.pack import Pack
+
+SHAPES = Pack("shapes", {})
