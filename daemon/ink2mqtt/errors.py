@@ -17,9 +17,11 @@ class UserError(Exception):
 
     exit_code = 1
 
-    def __init__(self, message: str, code: Code = "invalid") -> None:
+    def __init__(self, message: str, code: Code = "invalid", **data: object) -> None:
         super().__init__(message)
         self.code = code
+        self.data = data
+        """For programs: what is to blame, where that is known."""
 
 
 class SetupError(UserError):
