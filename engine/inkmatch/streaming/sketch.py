@@ -1,7 +1,0 @@
-"""The grouping for sketch."""
-
-from inkmatch.streaming.gestures import Gestures
-
-
-class Sketch(Gestures):
-    pass

@@ -1,0 +1,143 @@
+"""The grouping for a whiteboard: symbols lie among wires, writing and other ink, and later strokes may change them.
+
+`page` measures how strokes lie, `figures` finds sets of them that resemble a symbol, `worth` weighs each in its
+surroundings, and `reading` chooses among them. This module reports the reading, and then each change to it.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from inkmatch.ink.strokes import Stroke, ink_of
+from inkmatch.matching.candidates import rejected
+from inkmatch.results import Symbol
+from inkmatch.streaming.grouping import Context, Guess, indices_of, symbol_of
+from inkmatch.streaming.sketch.figures import Figure
+from inkmatch.streaming.sketch.page import Mark
+from inkmatch.streaming.sketch.reading import Reading
+
+# Longer than most pauses within a symbol. Being early costs only a replacement.
+WAIT_MS = 900
+# A stroke is held back while the pen may come back to it: for this many more strokes.
+HELD_STROKES = 4
+# A board that has been left this long may have been wiped, so what follows is a new page.
+NEW_PAGE_MS = 30 * 60_000
+
+
+class Report(NamedTuple):
+    marks: tuple[Mark, ...]
+    figure: Figure | None
+
+
+class Sketch:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._judge = context.recognizer.judge
+        self.clear()
+
+    def add(self, stroke: Stroke) -> list[Symbol]:
+        symbols = []
+        if (stroke.pause or 0) > NEW_PAGE_MS:
+            symbols = self.flush()
+            self.clear()
+        reading = self._current()
+        newest = reading.add(stroke)
+        reading.changed.add(newest.number)
+        symbols += self._publish(self._held(newest))
+        while reading.page.overfull:
+            symbols += self._forget(next(iter(reading.page.marks.values())))
+        return symbols
+
+    def retract(self, stroke: Stroke) -> None:
+        reading = self._current()
+        reading.remove(next(reversed(reading.page.marks.values())))
+        reading.revise()
+
+    def wait_ms(self) -> float:
+        fixed = self._context.params.wait_ms
+        return WAIT_MS if fixed is None else fixed
+
+    def conclusive(self) -> bool:
+        return False
+
+    def guess(self, stroke: Stroke | None) -> Guess:
+        reading = self._current()
+        figure = reading.best_with(stroke) if stroke else reading.chosen.get(next(reversed(reading.page.marks), -1))
+        return Guess(figure.result.label, figure.result.score) if figure else Guess(None, 0.0)
+
+    def flush(self) -> list[Symbol]:
+        self._current().revise()
+        return self._publish(set())
+
+    def clear(self) -> None:
+        """Begin a new page. What has been reported stands."""
+        self._reading = Reading(self._context)
+        self._reports: dict[int, Report] = {}
+
+    def _current(self) -> Reading:
+        """After a change to the library, what has been reported stands and the pending strokes are judged again."""
+        reading, judge = self._reading, self._context.recognizer.judge
+        if judge is not self._judge:
+            self._judge = judge
+            reading.keep_only(report.figure for report in self._reports.values() if report.figure)
+            for number in sorted(reading.changed - self._reports.keys()):
+                reading.propose(reading.page.marks[number])
+        return reading
+
+    def _held(self, newest: Mark) -> set[int]:
+        """The newest stroke, and those just before it that may yet become one symbol with it."""
+        held = {newest.number}
+        for mark in self._reading.page.before(newest, HELD_STROKES):
+            if mark.number in self._reports:
+                break
+            held.add(mark.number)
+        return held
+
+    def _publish(self, held: set[int]) -> list[Symbol]:
+        reading = self._reading
+        symbols = []
+        waiting: set[int] = set()
+        for number in sorted(reading.changed):
+            if number in reading.changed and number not in waiting:
+                numbers = self._entangled(number)
+                if numbers & held:
+                    waiting |= numbers
+                else:
+                    symbols += self._report(numbers)
+        return symbols
+
+    def _entangled(self, number: int) -> set[int]:
+        """The marks that must be reported together, so that no stroke is ever in two results or in none."""
+        numbers, queue = {number}, [number]
+        for each in queue:  # which grows
+            for group in (self._reading.chosen.get(each), self._reports.get(each)):
+                more = {mark.number for mark in group.marks} - numbers if group else set()
+                numbers |= more
+                queue += more
+        return numbers
+
+    def _report(self, numbers: set[int]) -> list[Symbol]:
+        symbols = []
+        before = {number: self._reports.get(number) for number in numbers}
+        for number in sorted(numbers):
+            figure = self._reading.chosen.get(number)
+            report = Report(tuple(figure.marks) if figure else (self._reading.page.marks[number],), figure)
+            earlier = dict.fromkeys(filter(None, (before[mark.number] for mark in report.marks)))
+            if report.marks[0].number == number and report not in earlier:
+                self._reports.update((mark.number, report) for mark in report.marks)
+                replaces = tuple(indices_of([mark.stroke for mark in each.marks]) for each in earlier)
+                symbols.append(replace(self._symbol(report), replaces=replaces))
+        self._reading.changed -= numbers
+        return symbols
+
+    def _symbol(self, report: Report) -> Symbol:
+        strokes = [mark.stroke for mark in report.marks]
+        if report.figure:
+            return symbol_of(strokes, report.figure.result)
+        return symbol_of(strokes, rejected(ink_of(strokes, self._context.recognizer.segmenting), "unknown").result)
+
+    def _forget(self, oldest: Mark) -> list[Symbol]:
+        """Its result becomes final."""
+        symbols = [] if oldest.number in self._reports else self._report(self._entangled(oldest.number))
+        self._reading.seal(self._reports.pop(oldest.number).marks)
+        self._reading.remove(oldest)
+        return symbols
