@@ -126,7 +126,7 @@ def _distances(points: Positions, lines: Positions) -> Floats:
     lengths = np.abs(steps)
     turned = offsets * (steps.conj() / np.maximum(lengths, LEAST_LENGTH) + (lengths < LEAST_LENGTH))
     beyond = turned.real - turned.real.clip(0, lengths)
-    return np.sqrt((beyond * beyond + turned.imag * turned.imag).min(2))
+    return np.asarray(np.sqrt((beyond * beyond + turned.imag * turned.imag).min(2)))
 
 
 def widest_gap(marks: Sequence[Mark]) -> float:
