@@ -6,7 +6,7 @@ LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/
 	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
 	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: run test test-lowest lint lock weights
+.PHONY: run test test-lowest lint lock weights character-weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -26,6 +26,10 @@ lint: .venv/dev.done
 weights: .venv/run.done
 	$(BIN)/pip install --quiet --requirement training/requirements.txt
 	$(BIN)/python -m training.train $(ARGS)
+
+character-weights: .venv/run.done
+	$(BIN)/pip install --quiet --requirement training/requirements.txt
+	$(BIN)/python -m training.characters.train $(ARGS)
 
 # Needs uv.
 lock:

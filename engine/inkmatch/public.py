@@ -6,7 +6,9 @@ from inkmatch.ink.segments import Segment, SegmentParams
 from inkmatch.limits import MAX_POINTS, MAX_STROKES
 from inkmatch.matching.options import Direction, Rotation, SymbolOptions
 from inkmatch.matching.recognizer import Recognizer, SymbolSet, check_example
+from inkmatch.packs import PACKS
 from inkmatch.packs.gestures import BUILTIN
+from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Symbol
 from inkmatch.streaming.delivery import SequenceCheck
 from inkmatch.streaming.events import Event, Preview
@@ -19,6 +21,7 @@ __all__ = [
     "BUILTIN",
     "MAX_POINTS",
     "MAX_STROKES",
+    "PACKS",
     "Candidate",
     "Direction",
     "Event",
@@ -26,6 +29,7 @@ __all__ = [
     "InkStream",
     "Mode",
     "NumberRange",
+    "Pack",
     "Points",
     "Preview",
     "Reason",

@@ -9,7 +9,7 @@ from inkmatch.ink.drawing import Box, Ink
 from inkmatch.ink.segments import Segment
 from inkmatch.limits import Size
 
-Reason: TypeAlias = Literal["unknown", "ambiguous", "too_little_ink", "too_much_ink", "incomplete"]
+Reason: TypeAlias = Literal["unknown", "ambiguous", "too_little_ink", "too_much_ink", "incomplete", "unexpected"]
 
 
 class Candidate(NamedTuple):

@@ -24,7 +24,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 # Far smaller lengths count as none, because dividing by them overflows.
 LEAST_LENGTH = 1e-100
-# A stroke with no segment longer than this share of the drawing is a dot or a touch-up, and gives none.
+# A stroke shorter than this share of the drawing is a dot or a touch-up, and gives no segment.
 SLIP = 0.1
 
 POINT_FORMS = "[x, y], [x, y, t] or [x, y, t, pressure]"
@@ -59,6 +59,15 @@ def as_strokes(strokes: Strokes) -> list[Floats]:
     return arrays
 
 
+def positions_of(stroke: Floats) -> Positions:
+    return stroke[:, 0] + 1j * stroke[:, 1]
+
+
+def extent_of(positions: Positions) -> float:
+    xs, ys = positions.real, positions.imag
+    return float(max(xs.max() - xs.min(), ys.max() - ys.min()))
+
+
 class Ink:
     """One drawing: checked strokes, and what every stage wants to know about them."""
 
@@ -66,7 +75,9 @@ class Ink:
         """A stream gives each stroke's `cuts`, which it made as the points arrived."""
         self.strokes = strokes
         self.raw = strokes
-        """As the tablet sent them."""
+        """As the tablet sent them, before cleaning."""
+        self.origins: Sequence[int] = range(len(strokes))
+        """Which of those each stroke begins with."""
         self._segmenting = segmenting
         self._cuts = cuts
         self.bounds = [0, *accumulate(map(len, strokes))]
@@ -91,6 +102,11 @@ class Ink:
     def with_strokes(self, strokes: list[Floats]) -> "Ink":
         return Ink(strokes, self._segmenting)
 
+    def mended(self, strokes: list[Floats], origins: Sequence[int]) -> "Ink":
+        ink = self.with_strokes(strokes)
+        ink.raw, ink.origins = self.raw, origins
+        return ink
+
     def steps(self) -> Positions:
         """The move from each point to the next; zero where the pen was lifted."""
         steps = self.positions[1:] - self.positions[:-1]
@@ -98,13 +114,18 @@ class Ink:
             steps[bound - 1] = 0
         return steps
 
+    @property
+    def cuts(self) -> list[list[Ends]]:
+        """Each stroke's segments."""
+        self._cuts = self._cuts or [cut(stroke.tolist(), self._segmenting) for stroke in self.strokes]
+        return self._cuts
+
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
-        cuts = self._cuts or [cut(stroke.tolist(), self._segmenting) for stroke in self.strokes]
         return tuple(
             Segment(a.real, a.imag, b.real, b.imag, index)
-            for index, ends in enumerate(cuts)
-            if any(abs(b - a) > SLIP * self.extent for a, b in ends)
+            for index, ends in zip(self.origins, self.cuts, strict=True)
+            if sum(abs(b - a) for a, b in ends) > SLIP * self.extent
             for a, b in ends
         )
 

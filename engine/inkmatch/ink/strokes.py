@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 
 from inkmatch.errors import InkError
+from inkmatch.ink.cleaning import cleaned
+from inkmatch.ink.cleaning.bounces import BOUNCE, bounced, joined
 from inkmatch.ink.drawing import NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
 from inkmatch.ink.segments import Ends, Segmenter, SegmentParams
 from inkmatch.limits import MAX_NUMBER, MAX_POINTS
@@ -53,28 +55,61 @@ class Lift(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
+    """A clean stroke."""
+
     index: int
     points: Floats
     segments: list[Ends]
     bbox: Box
     pause: float | None
     """Since the stroke before it, in ms. None for a stream's first."""
+    absence: float
+    """The same by whichever clock makes it longer, since a tablet's stands still while it sleeps."""
+    raw: list[Floats]
+    """The tablet's strokes that it was made of: several where the pen bounced."""
+    ink: Ink
+    """Of this stroke alone."""
 
     @property
     def indices(self) -> range:
-        """Of the tablet's strokes that this one was mended from."""
-        return range(self.index, self.index + 1)
+        return range(self.index, self.index + len(self.raw))
+
+    @property
+    def raw_points(self) -> int:
+        return sum(map(len, self.raw))
 
     @cached_property
     def outline(self) -> Positions:
         """Evenly spaced points, few enough to compare with another stroke's."""
-        positions = self.points[:, 0] + 1j * self.points[:, 1]
+        positions = self.ink.positions
         travelled = np.abs(np.diff(positions, prepend=positions[0])).cumsum()
         return np.asarray(np.interp(_OUTLINE * travelled[-1], travelled, positions))
 
 
+def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None, absence: float) -> Stroke:
+    ink = cleaned(drawn)
+    ink.raw = raw
+    return Stroke(index, ink.strokes[0], ink.cuts[0], ink.bbox, pause, absence, raw, ink)
+
+
+def resumed(before: Stroke, after: Stroke) -> Stroke | None:
+    """The two as one, if the pen only bounced between them."""
+    if after.pause is None or after.pause >= BOUNCE.longest_ms:
+        return None
+    ours, theirs = joined(*before.raw), joined(*after.raw)
+    if not bounced(ours, theirs, after.pause):
+        return None
+    drawn = before.ink.with_strokes([joined(ours, theirs)])
+    return _clean_stroke(before.index, before.raw + after.raw, drawn, before.pause, before.absence)
+
+
 def ink_of(strokes: Sequence[Stroke], segmenting: SegmentParams) -> Ink:
-    return Ink([stroke.points for stroke in strokes], segmenting, [stroke.segments for stroke in strokes])
+    if len(strokes) == 1:
+        return strokes[0].ink
+    ink = Ink([stroke.points for stroke in strokes], segmenting, [stroke.segments for stroke in strokes])
+    ink.raw = [piece for stroke in strokes for piece in stroke.raw]
+    ink.origins = [0, *accumulate(len(stroke.raw) for stroke in strokes[:-1])]
+    return ink
 
 
 class OpenStroke:
@@ -84,6 +119,7 @@ class OpenStroke:
         self.points: list[Sequence[float]] = []
         self.previewed = 0
         """How many of them the last preview had."""
+        self._segmenting = segmenting
         self._segmenter = Segmenter(segmenting)
         self._landed = self._last_point = now
 
@@ -109,9 +145,11 @@ class OpenStroke:
         width = min(map(len, self.points))  # times and pressures count only if every point has them
         rows = self.points if width == max(map(len, self.points)) else [point[:width] for point in self.points]
         points = np.fromiter(chain.from_iterable(rows), float, width * len(rows)).reshape(-1, width)
-        xs, ys = points[:, 0], points[:, 1]
-        bbox = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
-        return Stroke(index, points, self._segmenter.segments(), bbox, self.pause_after(previous, self.points[0]))
+        # The segments that were cut as the points arrived stand, unless cleaning changes the stroke.
+        drawn = Ink([points], self._segmenting, [self._segmenter.segments()])
+        pause = self.pause_after(previous, self.points[0])
+        absence = math.inf if previous is None or pause is None else max(pause, self._landed - previous.arrived)
+        return _clean_stroke(index, [points], drawn, pause, absence)
 
     def lift(self, stroke: Stroke, now: float) -> Lift:
         return Lift(stroke.index, _time(self.points[-1]), now, now - self._last_point)

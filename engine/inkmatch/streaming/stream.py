@@ -10,7 +10,7 @@ import math
 from collections.abc import Sequence
 
 from inkmatch.ink.drawing import Points
-from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of
+from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, resumed
 from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.candidates import rejected
 from inkmatch.matching.recognizer import SymbolSet
@@ -186,6 +186,10 @@ class InkStream:
         stroke = self._take_open_stroke(now)
         if stroke is None:
             return []
+        while self._pending and not self._spoiled and (whole := resumed(self._pending[-1], stroke)):
+            self._grouped().retract(self._pending[-1])
+            self._pending.pop()
+            stroke = whole
         settled = [] if self._spoiled else self._grouped().add(stroke)
         self._pending.append(stroke)
         self._wait = math.inf  # until an up says how long
@@ -205,7 +209,7 @@ class InkStream:
             return Whole
         if self.params.mode == "sketch":
             return Sketch
-        if getattr(self.recognizer.judge, "characters", None) is not None:
+        if self.recognizer.judge.characters is not None:
             return Writing
         return Gestures if self.params.wait_ms is None else Whole
 
@@ -222,7 +226,7 @@ class InkStream:
     def _reported(self, symbols: Sequence[Outcome]) -> list[Event]:
         """Take their strokes out of the pending ink."""
         if done := {index for symbol in symbols for index in symbol.strokes}:
-            self.pending_points -= sum(len(stroke.points) for stroke in self._pending if stroke.index in done)
+            self.pending_points -= sum(stroke.raw_points for stroke in self._pending if stroke.index in done)
             self._pending = [stroke for stroke in self._pending if stroke.index not in done]
         return [*symbols]
 
