@@ -1,0 +1,1 @@
+"""Handwritten characters: their forms, and a classifier that was fitted to them."""

@@ -1,0 +1,1 @@
+"""Generated handwriting, and the fitting of the classifier that reads the digits and letters packs."""
