@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from inkmatch.ink.drawing import Box, Ink
+from inkmatch.ink.segments import Segment
 from inkmatch.results import Reason, Symbol
 
 
@@ -12,6 +13,7 @@ class Text:
     """None when any of it was rejected."""
     number: float | None
     score: float
+    """Of its most doubtful character."""
     reason: Reason | None
     strokes: tuple[int, ...]
     """Their indices, counted from the stream's start."""
@@ -22,6 +24,10 @@ class Text:
     @property
     def bbox(self) -> Box:
         return self._drawing.bbox
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return self._drawing.segments
 
     @property
     def ink(self) -> list[list[list[float]]]:
