@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import faulthandler
+import functools
 import gc
 import importlib
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 
@@ -23,6 +26,8 @@ log = logging.getLogger(__name__)
 
 # An ordinary exit takes a tenth of this.
 EXIT_S = 1.0
+# From the first signal until the process ends, whatever hangs. An orderly stop takes at most 5 s; Docker allows 10.
+STOP_S = 8.0
 # Ink makes no cycles. At Python's default of 700 objects, looking for some stalled 1,500 tablets for 25 ms at a time.
 GC_THRESHOLD = 50_000
 
@@ -39,13 +44,25 @@ def check(settings: Settings) -> None:
         )
 
 
+def warnings(settings: Settings) -> list[str]:
+    """What is valid, but won't do what its writer expects."""
+    if settings.homeassistant.enabled and settings.uses_embedded:
+        return [
+            "discovery can't work with the embedded broker: Home Assistant needs one that speaks MQTT 5. "
+            "Set url under [broker] to the broker that Home Assistant uses"
+        ]
+    return []
+
+
 def _integrations(settings: Settings) -> list[str]:
     """Modules with a `serve(core)`, imported only if they are wanted."""
     if settings.cluster.worker:
         wanted = {"cluster.worker": True}
     else:
+        # Whoever may read the broker could read the taught ink, so it is there only for workers.
+        shares = settings.cluster.filters is not None and settings.cluster.share_library
         wanted = {
-            "cluster.owner": settings.cluster.share_library and not settings.uses_embedded,
+            "cluster.owner" if shares else "cluster.sweeper": not settings.uses_embedded,
             "pad.server": settings.pad.enabled,
             "homeassistant.discovery": settings.homeassistant.enabled,
         }
@@ -65,6 +82,8 @@ async def running(settings: Settings) -> AsyncIterator[Core]:
             await stack.enter_async_context(embedded.serve(settings.embedded.port))
         for name in _integrations(settings):
             await stack.enter_async_context(importlib.import_module(f"ink2mqtt.integrations.{name}").serve(core))
+        for warning in warnings(settings):
+            log.warning(warning)
         stack.push_async_callback(core.close)
         core.start()
         yield core
@@ -73,8 +92,20 @@ async def running(settings: Settings) -> AsyncIterator[Core]:
 async def run(settings: Settings, greet: Callable[[], None]) -> None:
     """Serve until a signal comes, or something that trying again can't mend."""
     loop, asked_to_stop = asyncio.get_running_loop(), asyncio.Event()
+
+    @functools.cache
+    def limit_the_stop() -> None:
+        """Python's own watchdog needs neither the loop nor the interpreter lock, and prints where each thread is."""
+        faulthandler.dump_traceback_later(STOP_S, exit=True, file=sys.stderr)
+
+    def hear_signal(*_: object) -> None:
+        limit_the_stop()
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(asked_to_stop.set)
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, asked_to_stop.set)
+        # Not the loop's own handler, which a loop that hangs would never call.
+        signal.signal(number, hear_signal)
 
     async def stop_when_asked() -> None:
         await asked_to_stop.wait()
@@ -100,6 +131,7 @@ async def run(settings: Settings, greet: Callable[[], None]) -> None:
         core.spawn(systemd.feed_watchdog())
         core.spawn(stop_when_asked())
         error = await core.stopped
+        limit_the_stop()
         systemd.notify("STOPPING=1")
     # All is closed. Python would still wait for a thread that is stuck connecting to a broker that doesn't answer.
     last_resort = threading.Timer(EXIT_S, os._exit, [getattr(error, "exit_code", 1) if error else 0])

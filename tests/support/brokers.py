@@ -18,6 +18,8 @@ class Broker:
         self.ports = [self.port]
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self.settings = BrokerSettings(url=self.url)
+        self.for_daemon = {"url": self.url}
+        """The daemon's broker settings. The test's own clients stay on plain MQTT."""
         self.process = None
 
     def __enter__(self):
@@ -67,8 +69,6 @@ class Mosquitto(Broker):
             self.acl.write_text(acl)
             lines.append(f"acl_file {self.acl}")
         lines.append(f"listener {self.port} 127.0.0.1")
-        self.for_daemon = {"url": self.url}
-        """The daemon's broker settings. The test's own clients stay on plain MQTT."""
         if scheme != "mqtt":
             self.ports.append(port := free_port())
             self.for_daemon = {"url": f"{scheme}://127.0.0.1:{port}"}

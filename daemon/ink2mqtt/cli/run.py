@@ -12,6 +12,7 @@ import typer
 
 from ink2mqtt.cli.common import run_async
 from ink2mqtt.cli.daemon import Daemon
+from ink2mqtt.cli.terminal import remark
 
 if TYPE_CHECKING:
     from ink2mqtt.settings.model import Settings
@@ -70,5 +71,7 @@ def check(
     settings = daemon.settings()
     app.check(settings)
     print("The settings are valid.")
+    for warning in app.warnings(settings):
+        remark(f"warning: {warning}")
     print(f"broker: {settings.broker.address}{' (embedded)' if settings.uses_embedded else ''}")
     print(f"worker: {settings.cluster.worker}" if settings.cluster.worker else f"state:  {settings.state_dir}")

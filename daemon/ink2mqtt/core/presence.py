@@ -1,4 +1,4 @@
-"""Decides when the daemon is `online`: subscribed, hearing, unopposed (`claims`), and with its library loaded.
+"""Decides when the daemon is `online`: subscribed, hearing, heard (`echo`), unopposed (`claims`) and loaded.
 
 Mosquitto grants any subscription and then withholds what its ACL forbids, so the daemon sends a probe to
 each of its pen filters and waits for it.
@@ -8,6 +8,7 @@ import asyncio
 import logging
 
 from ink2mqtt.core.claims import Claims
+from ink2mqtt.core.echo import GRACE_S, Echo
 from ink2mqtt.mqtt import Connection
 from ink2mqtt.mqtt.link import RETRY_S, Link
 from ink2mqtt.mqtt.router import Router
@@ -21,14 +22,13 @@ log = logging.getLogger(__name__)
 
 # An ACL can be changed under a live connection.
 PROBE_INTERVAL_S = 60
-# For a broker that answers a round trip sooner than it passes on a message sent before it.
-PROBE_GRACE_S = 1.0
 PROBE = wire.encode({"type": "probe"})
 
 
 class Presence:
     def __init__(self, settings: Settings, router: Router, link: Link, loaded: asyncio.Event) -> None:
         self.online = False
+        self.trouble: str | None = None
         self.serving = asyncio.Event()
         """Set while results and answers may be published. A deaf daemon serves, but isn't online."""
         self.on_serving: Signal[[]] = Signal()
@@ -38,6 +38,7 @@ class Presence:
         self.on_offline: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
         self.claims = Claims(settings, router, link)
+        self.echo = Echo(settings, router, link)
         self.needed: list[str] = []
         """The subscriptions without which the daemon is no use."""
         topics, worker = Topics(settings.base_topic), settings.cluster.worker
@@ -47,6 +48,8 @@ class Presence:
         self._online = wire.encode(StateMessage(state="online"), settings.output)
         self.unheard: set[str] = set()
         self._all_heard = asyncio.Event()
+        self._look_again = asyncio.Event()
+        self.echo.on_changed.connect(self._look_again.set)
         # A share or a broker's own mapping may send a probe to another worker. Such brokers refuse outright.
         direct = (each for each in settings.pen_filters if matches(topics.pen("+"), each))
         self._probed = list(direct) if settings.broker.verify_subscriptions else []
@@ -64,6 +67,7 @@ class Presence:
         return 0 if self._settings.uses_embedded else self._settings.broker.settle_s
 
     async def session(self, connection: Connection) -> None:
+        self.echo.reset()
         await self._link.update_subscriptions(connection)
         self.claims.announce()
         await asyncio.gather(asyncio.sleep(self.settle_s), self._loaded.wait())
@@ -73,22 +77,24 @@ class Presence:
         self.claims.begin_serving()
         self.serving.set()
         self.on_serving()
-        complaint, probed = None, self._probed
+        probed = self._probed
         while self.claims.standing:
-            trouble = await self._find_trouble(connection, probed)
+            self._look_again.clear()
+            deaf = await self._find_trouble(connection, probed)
+            complaint: str | None = self.trouble
+            self.trouble = trouble = deaf or self.echo.trouble
             if trouble is None:
-                self._go_online(connection)
-                await asyncio.sleep(PROBE_INTERVAL_S)
+                self._go_online()
+                await connection.wait(self._look_again.wait(), PROBE_INTERVAL_S)
                 self.claims.warn_if_unheard()
             else:
                 if trouble != complaint:
                     log.error("%s", trouble)
                     self._go_offline()
                     self.on_trouble(trouble)
-                    connection.send(self._state_topic, self._offline, qos=1, retain=True)
-                if await connection.wait(self._all_heard.wait(), RETRY_S):
+                    self._link.send(self._state_topic, self._offline, qos=1, retain=True)
+                if await connection.wait((self._all_heard if deaf else self._look_again).wait(), RETRY_S) and deaf:
                     probed = []  # Real ink has come, so it is only the probe that the ACL forbids.
-            complaint = trouble
 
     def hear(self, pen_topic: str) -> None:
         """Any message will do as well as a probe."""
@@ -111,7 +117,7 @@ class Presence:
         for topic_filter in probed:
             connection.send(topic_filter.replace("+", PROBE_TABLET), PROBE)
         await connection.sync()
-        if not self.unheard or await connection.wait(self._all_heard.wait(), PROBE_GRACE_S):
+        if not self.unheard or await connection.wait(self._all_heard.wait(), GRACE_S):
             return None
         deaf = min(self.unheard)
         return (
@@ -119,11 +125,11 @@ class Presence:
             f"{deaf.replace('+', PROBE_TABLET)}, where it tests that (or set broker.verify_subscriptions = false)"
         )
 
-    def _go_online(self, connection: Connection) -> None:
+    def _go_online(self) -> None:
         if not self.online and self.claims.standing:
             self.online = True
             self.on_ready()
-            connection.send(self._state_topic, self._online, qos=1, retain=True)
+            self._link.send(self._state_topic, self._online, qos=1, retain=True)
             self.on_online()
 
     def _go_offline(self) -> None:
@@ -133,6 +139,7 @@ class Presence:
 
     def _lose(self) -> None:
         self.serving.clear()
+        self.trouble = None
         self._go_offline()
 
     def _hear_state(self, topic: str, payload: bytes, retained: bool) -> None:

@@ -119,7 +119,13 @@ class Responder:
         return wire.encode(message, self._output)
 
     def _send(self, op: str, response: bytes) -> None:
-        self._link.send(self._topics.response(op), response, qos=1)
+        def explain(refusal: UserError) -> bytes:
+            why = f"the answer is too large, so ask with max_bytes; {refusal}" if refusal.code == "limit" else refusal
+            return self._response(
+                UserError(str(why), refusal.code), wire.decode(response, len(response))["transaction"]
+            )
+
+        self._link.send(self._topics.response(op), response, qos=1, instead=[explain])
 
 
 def _is_read_only(op: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events
 from ink2mqtt.core.output import publish_events
-from ink2mqtt.core.presence import Presence
+from ink2mqtt.core.presence import PROBE, Presence
 from ink2mqtt.core.responder import Responder
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
@@ -40,8 +40,9 @@ class Core:
         self._link = Link(settings.broker, self._router)
         self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
         self.send, self.publish, self.read_retained = self._link.send, self._link.publish, self._link.read_retained
+        self.serving = presence.serving
         self.events = Events()
-        self._outbox = Outbox(settings.limits.fresh_s)
+        self._outbox = Outbox(self._link, settings.limits.fresh_s)
         self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
         self.teaching = Teaching(self.tablets)
         publish_events(self.events, self.topics, settings.output, self._link, self._outbox)
@@ -66,7 +67,8 @@ class Core:
         self._outbox.on_expired.connect(self.counters.count_expired)
         presence.on_trouble.connect(self.on_trouble)
         presence.claims.on_displaced.connect(self.stop)
-        presence.on_serving.connect(lambda: self._outbox.open(self._link.connection))
+        presence.on_serving.connect(self._outbox.open)
+        self._outbox.on_sent.connect(presence.echo.expect)
         for topic_filter in settings.pen_filters:
             # At QoS 0 nothing waits at the broker for our acknowledgement, and a tablet's messages keep their order.
             self.subscribe(topic_filter, self.tablets.on_message, qos=0, needed=True)
@@ -79,6 +81,11 @@ class Core:
     def online(self) -> bool:
         return self._presence.online
 
+    @property
+    def trouble(self) -> str | None:
+        """Why a daemon that is serving isn't online."""
+        return self._presence.trouble
+
     def subscribe(
         self, topic_filter: str, callback: OnMessage, qos: int = 1, needed: bool = False
     ) -> Callable[[], None]:
@@ -86,6 +93,10 @@ class Core:
         if needed:
             self._presence.needed.append(topic_filter)
         return self._router.subscribe(topic_filter, callback, qos)
+
+    async def vet_tablet(self, name: str) -> None:
+        """Raise MessageRefused if the broker can't carry the topics of a tablet with this name."""
+        await self._link.vet(self.topics.pen(name), PROBE)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run for the daemon's life. If it fails, the daemon stops."""
@@ -101,7 +112,7 @@ class Core:
     def start(self) -> None:
         if not self.settings.cluster.worker:
             self.spawn(self.library.load())
-        self.spawn(self._link.run(self._presence.will, self._presence.session))
+        self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.echo.watch))
         self.spawn(self._expire_results())
 
     def stop(self, error: BaseException | None = None) -> None:
@@ -134,7 +145,11 @@ class Core:
 
     def _publish_listing(self) -> None:
         if self._presence.serving.is_set():
-            self.send(self.topics.symbols, wire.encode(self.library.listing(), self.settings.output), 1, retain=True)
+            listing, output = self.library.listing(), self.settings.output
+            short = {**listing, "sets": {}, "tablets": {}, "tablet_options": {}, "partial": True}
+            # A part is better than an old listing.
+            instead = [lambda _: wire.encode(short, output), lambda _: wire.encode({**short, "symbols": []}, output)]
+            self.send(self.topics.symbols, wire.encode(listing, output), qos=1, retain=True, instead=instead)
 
     @operation("forget", requests.OfTablet)
     async def _forget(self, request: requests.OfTablet) -> responses.ForTablet:

@@ -63,6 +63,9 @@ class Teaching:
         self.on_recall(result)
         return await self._wait("result", result, RECALL_TIMEOUT_S, missing)
 
+    def wants(self, kind: str, name: str) -> bool:
+        return (kind, name) in self._wanted
+
     def deliver(self, kind: str, name: str, outcome: bytes | UserError) -> bool:
         wanted = self._wanted.get((kind, name))
         if wanted is None or wanted.done():

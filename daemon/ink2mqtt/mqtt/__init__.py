@@ -1,6 +1,14 @@
 """The MQTT client. Nothing outside this package knows of aiomqtt or paho."""
 
-from ink2mqtt.mqtt.connection import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect
+from ink2mqtt.mqtt.connection import (
+    BrokerError,
+    Connection,
+    LoginRefused,
+    MessageRefused,
+    OnMessage,
+    SubscriptionRefused,
+    connect,
+)
 from ink2mqtt.mqtt.reconnect import stay_connected
 from ink2mqtt.mqtt.tls import tls_context
 
@@ -8,6 +16,7 @@ __all__ = [
     "BrokerError",
     "Connection",
     "LoginRefused",
+    "MessageRefused",
     "OnMessage",
     "SubscriptionRefused",
     "connect",

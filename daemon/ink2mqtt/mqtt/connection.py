@@ -47,6 +47,10 @@ class SubscriptionRefused(BrokerError):
     pass
 
 
+class MessageRefused(UserError):
+    """The connection is sound, and sending it again is no use."""
+
+
 def client_id(broker: BrokerSettings, role: str) -> str:
     """Never the same twice: two clients with one id would throw each other off the broker for ever."""
     return f"{broker.client_id}-{role}-{secrets.token_hex(4)}"

@@ -5,15 +5,18 @@ before a wait is allowed to end, `when_caught_up` makes sure of that, with a rou
 """
 
 import asyncio
+import contextlib
 import logging
 import math
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
 
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect, stay_connected
+from ink2mqtt.mqtt.gate import Gate, Letter, Substitute
 from ink2mqtt.mqtt.router import Router
+from ink2mqtt.protocol.topics import matches
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
 from ink2mqtt.system.signals import Signal
@@ -33,10 +36,13 @@ RETRY_S = 5.0
 # Past this many messages that the broker hasn't taken, messages that may be lost are not queued behind them.
 MAX_UNSENT = 5000
 
+Session = Callable[[Connection], Coroutine[Any, Any, None]]
+
 
 class Link:
     def __init__(self, broker: BrokerSettings, router: Router) -> None:
         self.connection: Connection | None = None
+        self._gate: Gate | None = None
         self.refused: set[str] = set()
         self.on_connected: Signal[[]] = Signal()
         self.on_lost: Signal[[]] = Signal()
@@ -51,28 +57,48 @@ class Link:
         self.on_trouble.connect(log.warning)
         router.on_changed.connect(self._wanted_changed.set)
 
-    async def run(self, will: tuple[str, bytes], session: Callable[[Connection], Coroutine[Any, Any, None]]) -> None:
-        """Run the session on each connection, until cancelled."""
+    async def run(self, will: tuple[str, bytes], *sessions: Session) -> None:
+        """Run the sessions on each connection, until cancelled."""
         attempt = partial(connect, self._broker, self._router.dispatch, role="daemon", will=will)
-        await stay_connected(attempt, partial(self._serve, session), self.on_trouble, (LoginRefused, SetupError))
+        await stay_connected(attempt, partial(self._serve, sessions), self.on_trouble, (LoginRefused, SetupError))
 
-    def send(self, topic: str, payload: bytes, qos: int = 0, retain: bool = False) -> bool:
-        connection = self.connection
-        if connection is None or not connection.alive or (not qos and connection.unsent > MAX_UNSENT):
+    def send(
+        self, topic: str, payload: bytes, qos: int = 0, retain: bool = False, instead: Sequence[Substitute] = ()
+    ) -> bool:
+        """False if it is known at once that the message won't arrive."""
+        return self.post(Letter(topic, payload, qos, retain, instead))
+
+    def post(self, letter: Letter) -> bool:
+        connection, gate = self.connection, self._gate
+        if connection is None or gate is None or not connection.alive:
             return False
-        connection.send(topic, payload, qos, retain)
-        return True
+        if not letter.qos and connection.unsent + len(gate.held) > MAX_UNSENT:
+            return False
+        gate.send(letter)
+        return letter.refusal is None
 
     async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
-        await self.require().publish(topic, payload, retain)
+        await self._require()[1].publish(Letter(topic, payload, 1, retain))
 
-    def require(self) -> Connection:
-        if self.connection is None:
+    async def vet(self, topic: str, harmless: bytes) -> None:
+        """Raise MessageRefused if the broker won't take the topic. The payload is sent only if that isn't known."""
+        with contextlib.suppress(BrokerError):
+            if self._require()[1].novelty(Letter(topic, harmless)):
+                await self.publish(topic, harmless)
+
+    async def sync(self, connection: Connection) -> None:
+        """A round trip that also follows what the gate is holding."""
+        if self._gate:
+            await self._gate.cleared()
+        await connection.sync()
+
+    def _require(self) -> tuple[Connection, Gate]:
+        if self.connection is None or self._gate is None:
             raise BrokerError(f"not connected to {self._broker.address}")
-        return self.connection
+        return self.connection, self._gate
 
     async def read_retained(self, topics: list[str], callback: OnMessage) -> None:
-        connection = self.require()
+        connection = self._require()[0]
         with self._router.listening(topics, callback):
             await connection.subscribe(*topics, qos=0)
             # Retained messages follow the answer to a subscription, so they have all come by this one's.
@@ -86,9 +112,9 @@ class Link:
     def when_caught_up(self, callback: Callable[[], None]) -> None:
         """Call back once all that was published until now has been read, or is known to be lost."""
         connection = self.connection
-        if connection is None or (
-            connection.alive and self._catching_up is None and clock.seconds() - connection.read_up_to < RECENT_S
-        ):
+        # The pad's ink goes out through the gate before it comes in.
+        busy = self._catching_up or (self._gate and self._gate.held)
+        if connection is None or (connection.alive and not busy and clock.seconds() - connection.read_up_to < RECENT_S):
             callback()
             return
         self._waiting.append(callback)
@@ -101,7 +127,12 @@ class Link:
                 self._subscribed -= unwanted
                 await connection.unsubscribe(*unwanted)
             self.refused &= self._router.qos.keys()
-            for topic_filter, qos in [each for each in self._router.qos.items() if each[0] not in self._subscribed]:
+            lacking = [each for each in self._router.qos.items() if each[0] not in self._subscribed]
+            # Pens last, so that all that is retained about them is known before any ink.
+            for topic_filter, qos in sorted(lacking, key=lambda each: each[0].endswith("/pen")):
+                # Some brokers would send a message once for each filter that it matches.
+                if any(matches(each, topic_filter) for each in self._subscribed if "+" in each):
+                    continue
                 try:
                     await connection.subscribe(topic_filter, qos=qos)
                 except SubscriptionRefused as error:
@@ -112,13 +143,14 @@ class Link:
                     self._subscribed.add(topic_filter)
                     self.refused.discard(topic_filter)
 
-    async def _serve(self, session: Callable[[Connection], Coroutine[Any, Any, None]], connection: Connection) -> None:
+    async def _serve(self, sessions: tuple[Session, ...], connection: Connection) -> None:
         self.on_connected()
         self._subscribed.clear()
         self._best_trip_s, self._suspect_until = math.inf, -math.inf
         connection.stale_after = HEARTBEAT_S + self._broker.timeout_s
         self.connection = connection
-        work = (session(connection), self._beat(connection), self._follow(connection), connection.lost())
+        self._gate = Gate(self._broker, connection, scouting=self._gate is None or self._gate.scouting)
+        work = [session(connection) for session in (*sessions, self._beat, self._follow, Connection.lost)]
         tasks = [asyncio.create_task(each) for each in work]
         try:
             await asyncio.gather(*tasks)
@@ -159,6 +191,7 @@ class Link:
         # The answer vouches for nothing that was published after the question, so later waits need another.
         covered = len(self._waiting)
         try:
+            await self._require()[1].cleared()
             stalled = clock.seconds() - connection.heard_at > HEARTBEAT_S + STALL_S
             if await self._is_slow(connection) or stalled:
                 await asyncio.sleep(STALL_S)

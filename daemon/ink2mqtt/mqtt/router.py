@@ -41,10 +41,10 @@ class Router:
 
     @contextlib.contextmanager
     def listening(self, topics: list[str], callback: OnMessage) -> Iterator[None]:
-        """For a short while, route exact topics that the caller subscribes to by itself."""
+        """For a short while, route topics, whose last level may be +, that the caller subscribes to by itself."""
         for topic in topics:
             self._passing[topic] = callback
-            self._routes.pop(topic, None)
+        self._routes.clear()
         try:
             yield
         finally:
@@ -62,8 +62,8 @@ class Router:
                 log.exception("a message on %r could not be handled", topic[:200])
 
     def _route(self, topic: str) -> tuple[OnMessage, ...]:
-        if topic in self._passing:
-            return (self._passing[topic],)
+        if passing := self._passing.get(topic) or self._passing.get(topic.rpartition("/")[0] + "/+"):
+            return (passing,)
         found = (callbacks for each, callbacks in self._callbacks.items() if matches(split_share(each)[1], topic))
         route = tuple(dict.fromkeys(callback for callbacks in found for callback in callbacks))
         if len(self._routes) >= MAX_ROUTES:

@@ -5,22 +5,28 @@ from typing import TypedDict
 from ink2mqtt.protocol.responses import SetupDocument
 
 
-class Index(SetupDocument):
+class Index(TypedDict):
+    pieces: list[str]
+    """The digests of the pieces that make up the contents."""
+
+
+class Contents(SetupDocument):
     symbols: dict[str, list[str]]
     """Each label's examples, by their digests."""
+    long: dict[str, list[str]]
+    """The pieces of each example that has more than one."""
 
 
 class ToWorkers(TypedDict, total=False):
-    capture: str  # a tablet, with `seconds`
-    seconds: float
-    release: str
+    captures: dict[str, tuple[str, float]]  # for each tablet, a token for the request and the seconds that are left
     recall: str  # a result's id
     forget: str
 
 
 class ToOwner(TypedDict, total=False):
     seen: str
-    kind: str  # "tablet" or "result", with its `name` and `ink`
+    kind: str  # "tablet" or "result", with its `name`, and its `ink` in pieces
     name: str
     ink: bytes
+    piece: tuple[int, int]  # its number from 0, and how many there are
     missing: list[str]  # digests

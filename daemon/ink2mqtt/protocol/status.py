@@ -1,4 +1,4 @@
-"""What a daemon says of itself: state, claim and health. A figure's note is its help text in the metrics."""
+"""What a daemon says of itself: state, claim, status and health. A figure's note is its help text in the metrics."""
 
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
@@ -15,6 +15,28 @@ class Claim(TypedDict):
     host: str
 
 
+class Remark(TypedDict):
+    text: str
+    age_s: float
+
+
+class TabletStatus(TypedDict):
+    name: str
+    heard_s: float | None
+    set: str | None
+    listens_for: int
+    result: Remark | None
+    error: Remark | None
+
+
+class Status(TypedDict):
+    online: bool
+    trouble: str | None
+    warnings: list[Remark]
+    tablets: list[TabletStatus]
+    more_tablets: int
+
+
 @dataclass
 class Counts:
     messages: Annotated[int, "Pen messages received"] = 0
@@ -22,6 +44,8 @@ class Counts:
     shed_messages: Annotated[int, "Pen messages dropped because a limit was passed"] = 0
     duplicates: Annotated[int, "Pen messages ignored because their seq had been seen"] = 0
     gaps: Annotated[int, "Holes in a tablet's seq"] = 0
+    mended: Annotated[int, "Short holes inside a stroke that were bridged"] = 0
+    texts: Annotated[int, "Drawings accepted as text"] = 0
     symbols: Annotated[int, "Drawings accepted as a symbol"] = 0
     expired_results: Annotated[int, "Results dropped because the broker was away for too long"] = 0
     requests: Annotated[int, "Requests answered"] = 0

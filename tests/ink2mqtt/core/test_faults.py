@@ -268,7 +268,7 @@ class TestWithLogins:
     def mosquitto(self, tmp_path, monkeypatch, transport):
         for name in ("RETRY_S", "PROBE_INTERVAL_S"):
             monkeypatch.setattr(presence, name, 0.05)
-        monkeypatch.setattr(presence, "PROBE_GRACE_S", 0.2)
+        monkeypatch.setattr(presence, "GRACE_S", 0.2)
         users, acl = ["ink2mqtt", "admin"], self.ALL + self.ADMIN
         with Mosquitto(tmp_path / "mosquitto", users=users, acl=acl, **transport) as broker:
             broker.settings = BrokerSettings(**broker.login("admin"))

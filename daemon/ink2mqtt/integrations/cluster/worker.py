@@ -5,12 +5,13 @@ import contextlib
 import itertools
 import logging
 from collections.abc import AsyncIterator
-from typing import Unpack
+from functools import partial
+from typing import Any, Unpack
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
-from ink2mqtt.integrations.cluster import BATCH, EXAMPLES, INDEX, TO_OWNER, TO_WORKERS
-from ink2mqtt.library.catalog import Change, Example, Setup, digest_of
+from ink2mqtt.integrations.cluster import INDEX, TO_OWNER, TO_WORKERS, pieces
+from ink2mqtt.library.catalog import Change, Example, Setup
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.cluster import ToOwner
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 # Between attempts at a library that the broker doesn't have all of.
 RETRY_S = 5
+# Named in one note, which then stays smaller than a piece.
+MAX_MISSING = 500
 
 
 class _Follower:
@@ -50,26 +53,32 @@ class _Follower:
             self._index = payload
             self._outdated.set()
 
-    def _hear_ink(self, topic: str, payload: bytes, retained: bool) -> None:
-        if payload:
-            self._fetched[digest_of(payload)] = payload
-
     async def _follow(self) -> None:
         """The library changes only when all of the new one is here."""
         if not self._index:
-            raise UserError(f"waiting for the main daemon to publish its library on {self._topic}")
-        library, catalog = self._core.library, self._core.library.catalog
+            raise UserError(
+                f"waiting for the main daemon to publish its library on {self._topic}, "
+                "which it does if its settings give filters under [cluster]"
+            )
+        core, library, catalog = self._core, self._core.library, self._core.library.catalog
+        inks = {example.digest: example.ink for example in catalog.examples.values()}
         try:
-            index = wire.decode(self._index)
-            setup = Setup.from_document(index)
-            wanted = dict.fromkeys((label, digest) for label, each in index["symbols"].items() for digest in each)
-            if not all(isinstance(label, str) and digest.isalnum() for label, digest in wanted):
+            contents = await pieces.read_contents(core, self._index, self._fetched)
+            setup = Setup.from_document(contents)
+            wanted = dict.fromkeys((label, digest) for label, each in contents["symbols"].items() for digest in each)
+            if not all(isinstance(label, str) for label, _ in wanted):
                 raise ValueError
+            lacking = {digest: pieces.pieces_of(contents, digest) for _, digest in wanted if digest not in inks}
+            await pieces.fetch(core, itertools.chain(*lacking.values()), self._fetched)
+        except pieces.Missing as error:
+            _tell(core, missing=list(error.digests)[:MAX_MISSING])
+            raise
+        except BrokerError:
+            raise
         except (UserError, KeyError, TypeError, ValueError, AttributeError):
             raise UserError(f"{self._topic} can't be read: is the main daemon of another version?") from None
-        inks = {example.digest: example.ink for example in catalog.examples.values()}
-        await self._fetch({digest for _, digest in wanted} - inks.keys())
-        inks, self._fetched = inks | self._fetched, {}
+        inks |= {digest: b"".join(self._fetched[piece] for piece in each) for digest, each in lacking.items()}
+        self._fetched = {}
         new = (key for key in wanted if key[1] not in catalog.symbols.get(key[0], ()))
         add = [Example(number, *key, inks[key[1]]) for number, key in enumerate(new, catalog.next_id)]
         remove = [example for example in catalog.examples.values() if (example.label, example.digest) not in wanted]
@@ -77,47 +86,60 @@ class _Follower:
             await library.commit(Change(setup, add, remove))
         await library.load()
 
-    async def _fetch(self, digests: set[str]) -> None:
-        lacking = iter(digests - self._fetched.keys())
-        while batch := [self._core.topics.own(EXAMPLES + digest) for digest in itertools.islice(lacking, BATCH)]:
-            await self._core.read_retained(batch, self._hear_ink)
-        if missing := digests - self._fetched.keys():
-            _tell(self._core, missing=list(missing))
-            raise UserError(f"waiting for {len(missing)} example(s) that the broker doesn't have, or its ACL withholds")
+
+class _Captures:
+    """Follows the main daemon's list. A capture also ends by itself, in case that daemon dies."""
+
+    def __init__(self, core: Core) -> None:
+        self._tablets = core.tablets
+        self._tokens: dict[str, str] = {}
+        self._expiries: dict[str, asyncio.TimerHandle] = {}
+
+    def follow(self, captures: dict[str, Any]) -> None:
+        for tablet in self._tokens.keys() - captures.keys():
+            self._release(tablet)
+            del self._tokens[tablet]
+        for tablet, capture in captures.items():
+            match capture:
+                # The same list comes again with each connection.
+                case [str(token), float(seconds)] if token != self._tokens.get(tablet):
+                    self._release(tablet)
+                    self._tokens[tablet] = token
+                    self._tablets.capture(tablet)
+                    self._expiries[tablet] = asyncio.get_running_loop().call_later(seconds, self._release, tablet)
+
+    def _release(self, tablet: str) -> None:
+        self._tablets.release(tablet)
+        if expiry := self._expiries.pop(tablet, None):
+            expiry.cancel()
 
 
 def _tell(core: Core, **note: Unpack[ToOwner]) -> None:
     core.send(core.topics.own(TO_OWNER), wire.encode(note, "msgpack"), qos=1)
 
 
+def _send_ink(core: Core, kind: str, name: str, ink: bytes) -> None:
+    for number, piece in enumerate(cut := pieces.cut(ink)):
+        _tell(core, kind=kind, name=name, ink=piece, piece=(number, len(cut)))
+
+
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    tablets = core.tablets
-    # A capture ends by itself, in case the main daemon dies before it calls it off.
-    expiries: dict[str, asyncio.TimerHandle] = {}
-
-    def release(tablet: str) -> None:
-        tablets.release(tablet)
-        if expiry := expiries.pop(tablet, None):
-            expiry.cancel()
+    tablets, captures = core.tablets, _Captures(core)
 
     def hear_note(topic: str, payload: bytes, retained: bool) -> None:
         with contextlib.suppress(UserError):
-            match {} if retained else wire.decode(payload):
-                case {"capture": str(tablet), "seconds": float(seconds)}:
-                    release(tablet)
-                    tablets.capture(tablet)
-                    expiries[tablet] = asyncio.get_running_loop().call_later(seconds, release, tablet)
-                case {"release": str(tablet)}:
-                    release(tablet)
+            match wire.decode(payload):
+                case {"captures": dict(listed)}:
+                    captures.follow(listed)
                 case {"recall": str(result)} if ink := core.teaching.recent.get(result):
-                    _tell(core, kind="result", name=result, ink=ink)
-                case {"forget": str(tablet)}:
+                    _send_ink(core, "result", result, ink)
+                case {"forget": str(tablet)} if not retained:
                     tablets.forget(tablet)
 
-    core.teaching.on_drawn.connect(lambda tablet, ink: _tell(core, kind="tablet", name=tablet, ink=ink))
+    core.teaching.on_drawn.connect(partial(_send_ink, core, "tablet"))
     core.on_tablet_seen.connect(lambda tablet: _tell(core, seen=tablet))
-    core.subscribe(core.topics.own(TO_WORKERS), hear_note)
+    core.subscribe(core.topics.own(TO_WORKERS), hear_note, needed=True)
     # The main daemon may have missed the news of some tablets while it was away.
     core.subscribe(core.topics.state, lambda *message: tablets.report_again())
     core.spawn(_Follower(core).run())

@@ -2,11 +2,12 @@ import asyncio
 
 import pytest
 
-from ink2mqtt.integrations.cluster import BATCH, worker
+from ink2mqtt.integrations.cluster import worker
+from ink2mqtt.integrations.cluster.pieces import BATCH
 from support.brokers import Nats
 from support.client import listen
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
-from support.processes import until
+from support.processes import PATIENCE_S, until
 
 NO_TABLETS = {"filters": []}
 UPSTAIRS = {"worker": "upstairs", "filters": ["ink/bedroom/pen", "ink/study/pen"]}
@@ -28,7 +29,36 @@ async def test_a_worker_follows_the_library_and_stores_nothing(serve, client, tm
     await until(lambda: not follower.library.catalog.examples)
     assert len(client.seen("ink/study/symbol")) == len(client.seen("ink/bridge/response/rename")) == 1
     assert (seen, (tmp_path / "unused").exists()) == (["study"], False)
-    assert all(payloads[-1] == b"" for topic, payloads in client.payloads.items() if "/examples/" in topic)
+    await until(lambda: sum(bool(got[-1]) for topic, got in client.payloads.items() if "/examples/" in topic) == 1)
+
+
+async def test_without_workers_no_ink_is_at_the_broker_and_what_was_left_is_cleared(serve, client, mosquitto):
+    left = ["ink/bridge/library/index", *(f"ink/bridge/library/examples/{n:020x}" for n in range(1200))]
+    for topic in left:
+        client.send(topic, b"old", qos=1, retain=True)
+    await client.connection.sync()
+    core = await serve()
+    await core.request("teach", {"label": "house", "strokes": NEW_SYMBOL})
+    async with asyncio.timeout(PATIENCE_S):
+        while True:
+            async with listen(mosquitto.settings, "ink/bridge/library/#") as newcomer:
+                await newcomer.connection.sync()
+            if not newcomer.retained:
+                break
+    assert {each for topic, got in client.payloads.items() if "/library/" in topic for each in got} <= {b"old", b""}
+
+
+async def test_a_drawing_for_teaching_triggers_nothing_on_a_worker_that_was_down_when_asked(serve, client):
+    owner = await serve(cluster=NO_TABLETS)
+    teaching = asyncio.create_task(client.request("teach", label="lights", tablet="study"))
+    await until(lambda: owner.tablets.for_teaching)
+    await serve.stop(await serve(cluster=UPSTAIRS))
+    follower = await serve(cluster=UPSTAIRS)
+    await client.draw("study", shape("heart"))
+    assert (await teaching)["data"]["examples"] == 1
+    assert not client.seen("ink/study/symbol")
+    await serve.stop(follower)
+    assert not (await serve(cluster=UPSTAIRS)).tablets.for_teaching
 
 
 async def test_teaching_takes_ink_from_a_workers_tablet(serve, client):
@@ -49,12 +79,14 @@ async def test_a_worker_is_not_online_without_the_whole_library(serve, client, m
     monkeypatch.setattr(worker, "RETRY_S", 0.05)
     owner = await serve(cluster=NO_TABLETS)
     await owner.request("teach", {"label": "house", "strokes": NEW_SYMBOL})
-    await until(lambda: any(each["symbols"] for each in client.seen("ink/bridge/library/index")))
+    example = f"ink/bridge/library/examples/{owner.library.catalog.examples_of('house')[0].digest}"
+    early = await serve(cluster=UPSTAIRS)
+    await until(lambda: early.library.catalog.examples)
+    await serve.stop(early)
     await serve.stop(owner)
-    (example,) = (topic for topic in client.payloads if "/examples/" in topic)
     await client.connection.publish(example, b"", retain=True)
     follower = await serve(cluster=UPSTAIRS, wait=False)
-    await until(lambda: "waiting for 1 example" in caplog.text)
+    await until(lambda: "waiting for 1 piece" in caplog.text)
     assert not follower.online
     await serve(cluster=NO_TABLETS)
     await until(lambda: follower.online)
