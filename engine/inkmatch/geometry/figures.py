@@ -48,6 +48,8 @@ class Path:
     share: float | None
     """How much of the surface it crosses, from 0 to 1. None if the surface's size is unknown."""
     head: Head | None
+    both_ends: bool
+    """Whether the tail has a head too."""
     outline: str
 
 

@@ -15,16 +15,23 @@ from inkmatch.geometry.arrows import find_arrow
 from inkmatch.geometry.figures import Geometry
 from inkmatch.geometry.page import Page
 from inkmatch.geometry.rings import Ring, sides_of
-from inkmatch.geometry.samples import Samples, scaled
+from inkmatch.geometry.samples import Samples, scaled, unit
+from inkmatch.geometry.settling import Placing, settled
 from inkmatch.ink.drawing import Ink
 from inkmatch.limits import Size
 
-# People who mean a circle draw it this much wider one way than the other.
-ROUND = 1.3
+# Radii this near to each other are made equal. A true circle would leave the ink of a longer oval.
+NEARLY_ROUND = 1.15
 # Corners are round if their radius is this share of half the box's shorter side, and from the second it is a stadium.
 ROUNDED, STADIUM = 0.3, 0.8
-# Below this, ink was taken for an arrow on other grounds, and no head can be told from its shaft.
-HEADLESS = -4.0
+_CIRCLE = np.exp(2j * np.pi * np.arange(64) / 64)
+
+
+def _placed(corners: list[complex], axis: complex, ink: Ink, page: Page, *, regular: bool = False) -> Geometry:
+    centre, axis = sum(corners) / len(corners), unit(axis)
+    figure = (np.array(corners) - centre) / axis
+    placing = settled(figure, Placing(centre, axis, 1, 1), ink, regular=regular)
+    return page.polygon(list(map(placing.put, figure.tolist())), placing.axis)
 
 
 def _ring(ink: Ink) -> Ring:
@@ -34,16 +41,17 @@ def _ring(ink: Ink) -> Ring:
 def _ellipse(ink: Ink, page: Page) -> Geometry:
     ring = _ring(ink)
     centre, (long, short), axis, _ = ring.oval()
-    if long < ROUND * short:
+    if regular := long <= NEARLY_ROUND * short:
         long, short, axis = (long + short) / 2, (long + short) / 2, 1
+    # The rounder it is, the less its tilt shows.
+    axis = tidy.levelled(axis, tidy.NEARLY_LEVEL * (1 + short / (long or 1)))
+    centre, axis, long, short = settled(_CIRCLE, Placing(centre, axis, long, short), ink, regular=regular)
     spokes = ring.frame.inward(scaled(ink) - centre + ring.frame.centre)
     steps = np.angle(spokes[1:] * spokes[:-1].conj()) / (2 * np.pi)
     swept = [float(steps[start : end - 1].sum()) for start, end in pairwise(ink.bounds)]
     # Two halves may both be drawn downwards: they make one turn, in the direction of the longer.
     turns = sum(map(abs, swept)) * (1 if sum(swept) >= 0 else -1)
-    return page.ellipse(
-        centre, (long, short), tidy.levelled(axis, tidy.NEARLY_LEVEL * (1 + short / (long or 1))), turns
-    )
+    return page.ellipse(centre, (long, short), axis, turns)
 
 
 def _rectangle(ink: Ink, page: Page) -> Geometry:
@@ -54,7 +62,7 @@ def _rectangle(ink: Ink, page: Page) -> Geometry:
     cut = sorted(np.abs(points - np.array(corners)[:, None]).min(1).tolist())[1] / 0.414
     if cut <= ROUNDED * min(map(abs, tidy.spans(corners))) / 2:
         corners = tidy.rectangle(corners)
-        return page.polygon(corners, corners[1] - corners[0])
+        return _placed(corners, corners[1] - corners[0], ink, page)
     centre, half, axis, rounding, _ = ring.round_box()
     axis, room = tidy.levelled(axis), min(half.real, half.imag)
     corners = [centre + axis * corner for corner in (-half, half.conjugate(), half, -half.conjugate())]
@@ -63,12 +71,14 @@ def _rectangle(ink: Ink, page: Page) -> Geometry:
 
 def _diamond(ink: Ink, page: Page) -> Geometry:
     corners = tidy.diamond(_ring(ink).polygon(4).corners)
-    return page.polygon(corners, corners[2] - corners[0])
+    return _placed(corners, corners[2] - corners[0], ink, page)
 
 
 def _polygon(count: int, ink: Ink, page: Page) -> Geometry:
     corners = (tidy.parallelogram if count == 4 else tidy.polygon)(_ring(ink).polygon(count).corners)
-    return page.polygon(corners, min((side.way for side in sides_of(corners)), key=lambda way: abs(tidy.tilt(way))))
+    axis = min((side.way for side in sides_of(corners)), key=lambda way: abs(tidy.tilt(way)))
+    # A stretch would spoil equal sides, and right angles that are not along the axis.
+    return _placed(corners, axis, ink, page, regular=count != 4)
 
 
 def _line(ink: Ink, page: Page) -> Geometry:
@@ -78,9 +88,9 @@ def _line(ink: Ink, page: Page) -> Geometry:
 def _arrow(ink: Ink, page: Page) -> Geometry:
     samples = Samples.of(ink)
     arrow = find_arrow(samples)
-    if arrow and arrow.evidence > HEADLESS:
-        return page.path(tidy.path(arrow.shaft), arrow.head, arrow.barb)
-    # The head is at the end with more ink.
+    if arrow:
+        return page.path(tidy.path(arrow.shaft), arrow.head, arrow.barb, both_ends=arrow.both_ends)
+    # It was taken for an arrow on other grounds. The head is at the end with more ink.
     tail, tip = tidy.line(samples)
     mean = complex(samples.points.mean())
     return page.path(sorted((tail, tip), key=lambda end: -abs(end - mean)), "open", abs(tip - tail) / 4)

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from itertools import pairwise
 
 from inkmatch.geometry.figures import Ellipse, Head, Path, Point, Polygon
 from inkmatch.geometry.samples import length_of, unit
@@ -58,7 +57,9 @@ class Page:
         points, size = tuple(map(self._point, corners)), (self._length(width), self._length(height))
         return Polygon("polygon", self._point(centre), points, size, _degrees(tilt(axis)), radius, outline + "Z")
 
-    def path(self, points: list[complex], head: Head | None = None, barb: float = 0) -> Path:
+    def path(
+        self, points: list[complex], head: Head | None = None, barb: float = 0, *, both_ends: bool = False
+    ) -> Path:
         xs, ys = [point.real for point in points], [point.imag for point in points]
         low, high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
         share = None
@@ -66,9 +67,9 @@ class Page:
             across = (high - low) * self._scale
             share = round(min(1.0, max(across.real / self._size[0], across.imag / self._size[1])), 3)
         outline = self._through(points)
-        if head:
-            tip = points[-1]
-            behind = next((b for _, b in pairwise(reversed(points)) if abs(b - tip) > barb / 2), points[0])
+        for run in (points[::-1], points)[: bool(head) + both_ends]:
+            tip = run[0]
+            behind = next((point for point in run if abs(point - tip) > barb / 2), run[-1])
             back = barb * unit(behind - tip)
             outline += self._through([tip + back * _BARB, tip, tip + back / _BARB]) + ("" if head == "open" else "Z")
         return Path(
@@ -79,6 +80,7 @@ class Page:
             _degrees(cmath.phase(points[-1] - points[0]) % math.tau) % 360,
             share,
             head,
+            both_ends,
             outline,
         )
 

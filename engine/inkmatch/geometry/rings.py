@@ -15,14 +15,14 @@ import numpy as np
 from inkmatch.geometry.samples import Frame, Samples, scaled, unit
 from inkmatch.ink.drawing import Floats, Ink, Positions
 
-# Two more than a hexagon's, so that an octagon is seen not to be one.
-MOST_SIDES = 8
 # Corners are first sought among this many places around the ring.
 PLACES = 36
 # Ink this far off, in radii, counts half in a fit: beyond it are hooks and tails.
 OUTLYING = 0.12
 # Ink that runs on past a corner is only this share as far off as ink beside a side.
 OVERSHOOT = 0.3
+# A figure is thin from this stretch on, which a box of 4 to 1 has.
+THIN = 2.7
 # The radii of corners that are tried for a box, as shares of the most that it has room for.
 _ROUNDINGS = np.linspace(0, 1, 9)[:, None]
 _BACKWARDS = np.where(np.triu(np.ones((PLACES + 1, PLACES + 1)), 1), 0, np.inf).T
@@ -53,7 +53,7 @@ class Cornered(NamedTuple):
     covered: float
     """The least share of any side that has ink."""
     bulges: list[float]
-    """How much the ink curves along the middle of each side, least first: 0 if it is straight, and 1 on a circle."""
+    """How much the ink curves along the middle of each side: 0 if it is straight, and 1 on a circle."""
 
 
 class RoundBox(NamedTuple):
@@ -92,7 +92,7 @@ class Ring:
         self.frame = frame
         # Sampled afresh, or the ends of a thin figure would have next to no points.
         samples = Samples(frame.inward(scaled(ink)), ink.bounds, 2 * PLACES)
-        self.points, self.bounds, self.length = samples.points, samples.bounds, samples.length
+        self.points, self.bounds = samples.points, samples.bounds
         self.moves = np.empty_like(self.points)
         """The pen's way through each point, as long as the ink that the point stands for."""
         self.moves[1:-1] = (self.points[2:] - self.points[:-2]) * 0.5
@@ -100,8 +100,15 @@ class Ring:
             self.moves[start] = (self.points[start + 1] - self.points[start]) / 2
             self.moves[end - 1] = (self.points[end - 1] - self.points[end - 2]) / 2
         self.weights: Floats = np.abs(self.moves) + 1e-9
+        self.total = float(self.weights.sum())
+        self._leeway = self._leeway_for(self.moves / self.weights)
         self.bearings: Floats = np.arctan2(self.points.imag, self.points.real)
         self.order = self.bearings.argsort()
+
+    def _leeway_for(self, ways: Positions) -> Floats:
+        """A hand's wobble is stretched with a thin figure, but only along its long sides. Gaps are divided by this."""
+        extra = max(1, self.frame.stretch / THIN) ** 0.85 - 1
+        return np.asarray(1 + extra * (ways * self.frame.axis.conjugate()).real ** 2)
 
     def openings(self) -> Floats:
         """The angles between neighbouring points, in radians."""
@@ -109,7 +116,7 @@ class Ring:
         return np.concatenate([bearings[1:], bearings[:1] + math.tau]) - bearings
 
     def mean(self, values: Floats) -> float:
-        return float(values @ self.weights) / float(self.weights.sum())
+        return float(values @ self.weights) / self.total
 
     def oval(self) -> Oval:
         x, y = self.points.real, self.points.imag
@@ -130,13 +137,12 @@ class Ring:
         v = self.frame.outward(centre + 1j * way * math.sqrt(level / (size - abs(lean)))) - on_page
         # An ellipse is the sum of two circles run through in opposite senses.
         forth, back = (u - 1j * v) / 2, (u + 1j * v) / 2
-        return Oval(
-            on_page, (abs(forth) + abs(back), abs(abs(forth) - abs(back))), unit(cmath.sqrt(forth * back)), gaps
-        )
+        radii = abs(forth) + abs(back), abs(abs(forth) - abs(back))
+        return Oval(on_page, radii, unit(cmath.sqrt(forth * back)), gaps / self._leeway)
 
     @cached_property
     def _divisions(self) -> tuple[Positions, Floats, list[Floats]]:
-        """Running sums around the ring, the cost of a side between any two places, and the least for each count."""
+        """Running sums around the ring, the cost of a side between any two places, and what `_least` has found."""
         # The farthest point of a polygon is a corner.
         first = int(np.abs(self.points)[self.order].argmax())
         order = np.concatenate([self.order[first:], self.order[:first]])
@@ -145,23 +151,34 @@ class Ring:
         sums = np.zeros((4, len(points) + 1), complex)
         np.array([weights, weighted, weighted * points, weighted * points.conj()]).cumsum(1, out=sums[:, 1:])
         sums = sums[:, np.arange(PLACES + 1) * len(points) // PLACES]
-        weight, total, squares, spread = sums[:, :, None] - sums[:, None, :]
-        middle = total * (1 / (weight.real + 1e-12))
-        costs = (spread - total * middle.conj()).real - np.abs(squares - total * middle) + _BACKWARDS
-        least = [costs[:, 0]]
-        for _ in range(MOST_SIDES - 1):
+        total, squares = sums[1:3, :, None] - sums[1:3, None, :]
+        weight, spread = sums[::3, :, None].real - sums[::3, None, :].real
+        middle = total * (1 / (weight + 1e-12))
+        costs = spread - (total * middle.conj()).real - np.abs(squares - total * middle) + _BACKWARDS
+        return sums, costs, [costs[:, 0]]
+
+    def _least(self, count: int) -> list[Floats]:
+        """The least cost from the start to each place, in one side, two, and up to `count`."""
+        _, costs, least = self._divisions
+        while len(least) < count:
             least.append((costs + least[-1]).min(1))
-        return sums, costs, least
+        return least[:count]
 
     def roughness(self, count: int) -> float:
         """The points' root mean square distance, in radii, from the best division into this many straight sides."""
-        sums, _, least = self._divisions
-        return math.sqrt(max(0, least[count - 1].item(-1)) / (2 * sums.item(0, -1).real))
+        return math.sqrt(max(0, self._least(count)[-1].item(-1)) / (2 * self.total))
+
+    def faceted(self) -> float:
+        """How much the pen keeps to the ways of a regular polygon of seven or eight sides, from 0 to 1."""
+        ways = self.moves / self.weights
+        seventh = ways**7
+        eighth = seventh * ways
+        return float(max(abs(seventh @ self.weights), abs(eighth @ self.weights))) / self.total
 
     def polygon(self, count: int) -> Cornered:
-        sums, costs, least = self._divisions
+        sums, costs, _ = self._divisions
         cuts = [PLACES]
-        for before in reversed(least[: count - 1]):
+        for before in reversed(self._least(count - 1)):
             cuts.append(int((costs[cuts[-1]] + before).argmin()))
         at = sums[:3, [0, *reversed(cuts)]]
         sides = [_side(w.real + 1e-12, total, squares) for w, total, squares in (at[:, 1:] - at[:, :-1]).T.tolist()]
@@ -184,11 +201,11 @@ class Ring:
         slopes = self.moves * ways.conj()
         central = along * (mine & (np.abs(along) < 0.7 * halves))
         bends = (central * slopes.imag * np.sign(slopes.real)).sum(1) / (central * central @ self.weights + 1e-9)
-        bulges = sorted(bends.tolist())
+        bulges = (bends / self._leeway_for(ways[:, 0])).tolist()
         covered = float(((mine * np.abs(slopes.real)).sum(1) / (2 * halves[:, 0])).min())
         turns = [cmath.phase(b.way / a.way) for a, b in zip(sides[-1:] + sides, sides, strict=False)]
         corners = [self.frame.outward(corner) for corner in corners_of(sides)]
-        return Cornered(corners, nearest, turns, 2 * float(halves.min()), covered, bulges)
+        return Cornered(corners, nearest / self._leeway, turns, 2 * float(halves.min()), covered, bulges)
 
     def _gaps(self, sides: list[Side]) -> tuple[Floats, Floats, Floats]:
         """For each side: every point's distance from it and place along it, and half its length."""
@@ -226,4 +243,4 @@ class Ring:
         gaps = distances * (across / half[0] + (1 - across) / half[1])
         best = int((gaps @ self.weights).argmin())
         centre = frame.centre + axis * complex(*(low + high)) / 2
-        return RoundBox(centre, complex(*half[:, 0]), axis, radii.item(best), gaps[best])
+        return RoundBox(centre, complex(*half[:, 0]), axis, radii.item(best), gaps[best] / self._leeway)

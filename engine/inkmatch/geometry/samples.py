@@ -116,8 +116,10 @@ def simplified(path: list[complex], tolerance: float) -> list[complex]:
 
 
 def distance(point: complex, path: list[complex]) -> float:
-    gaps = []
+    least = abs(point - path[0])
     for start, end in pairwise(path):
-        place = (point - start) / unit(end - start)
-        gaps.append(abs(place - min(max(place.real, 0), abs(end - start))))
-    return min(gaps)
+        if start != end:
+            share = ((point - start) / (end - start)).real
+            if share > 0:
+                least = min(least, abs(point - end if share > 1 else point - start - share * (end - start)))
+    return least

@@ -8,13 +8,15 @@ import numpy as np
 
 from inkmatch.geometry.rings import Side, corners_of, sides_of
 from inkmatch.geometry.samples import Samples, distance, simplified, unit
+from inkmatch.ink.drawing import Positions
 
 # Hands miss level by this much. A tilt that is meant is larger.
 NEARLY_LEVEL = math.radians(5)
 # They do worse on one leg of an elbow or one side of a polygon, where the rest shows what was meant.
 ROUGHLY_LEVEL = math.radians(9)
-# A polygon whose corners are this close to a regular one's, as a share of its radius, is regular.
-NEARLY_REGULAR = 0.085
+# A polygon whose corners are this close to a regular one's, as a share of its radius, is regular. Any three
+# corners are nearer to it than five or six, so for a triangle it says less.
+NEARLY_REGULAR = {3: 0.035, 5: 0.07, 6: 0.07}
 # A leg that strays from its chord by less than this share of it is straight.
 NEARLY_STRAIGHT = 0.06
 # A path has a corner where it turns by this much within a short way.
@@ -71,7 +73,7 @@ def parallelogram(corners: list[complex]) -> list[complex]:
 
 def diamond(corners: list[complex]) -> list[complex]:
     a, b, c, d = corners
-    centre, axis = sum(corners) / 4, levelled(diamond_axis(corners), ROUGHLY_LEVEL)
+    centre, axis = sum(corners) / 4, levelled(diamond_axis(corners))
     u, v = axis * ((c - a) / axis).real / 2, 1j * axis * ((d - b) / axis).imag / 2
     return [centre - u, centre - v, centre + u, centre + v]
 
@@ -84,12 +86,12 @@ def polygon(corners: list[complex]) -> list[complex]:
     regular = [centre + radius * spoke for spoke in spokes]
     if (
         math.hypot(*(abs(a - b) for a, b in zip(corners, regular, strict=True)))
-        < NEARLY_REGULAR * abs(radius) * count**0.5
+        < NEARLY_REGULAR[count] * abs(radius) * count**0.5
     ):
         ways = [side.way for side in sides_of(regular)]
         # It stands on a side sooner than it has an upright one.
         base = min(ways, key=lambda way: abs(tilt(way)) * (1 if abs(way.real) > abs(way.imag) else 2))
-        return [centre + (corner - centre) * levelled(base, ROUGHLY_LEVEL) / base for corner in regular]
+        return [centre + (corner - centre) * levelled(base) / base for corner in regular]
     sides = [
         Side(side.middle, levelled(side.way, NEARLY_LEVEL if count == 3 else ROUGHLY_LEVEL))
         for side in sides_of(corners)
@@ -135,7 +137,12 @@ def path(points: list[complex]) -> list[complex]:
 
 
 def _smoothed(leg: list[complex]) -> list[complex]:
-    curve = Samples(np.array(leg), [0, len(leg)], CURVE_STEPS).points
-    for _ in range(4):
-        curve[1:-1] = (curve[:-2] + 2 * curve[1:-1] + curve[2:]) / 4
-    return [complex(point) for point in curve]
+    def blurred(curve: Positions) -> Positions:
+        curve = curve.copy()
+        for _ in range(6):
+            curve[1:-1] = (curve[:-2] + 2 * curve[1:-1] + curve[2:]) / 4
+        return curve
+
+    rough = Samples(np.array(leg), [0, len(leg)], CURVE_STEPS).points
+    # Blurring shrinks a curve too. What it took, blurred in turn, puts that back.
+    return [complex(point) for point in blurred(2 * rough - blurred(rough))]

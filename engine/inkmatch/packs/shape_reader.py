@@ -7,14 +7,14 @@ mean the shape. Distances in a ring are in its radii.
 import cmath
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from inkmatch.geometry import tidy
 from inkmatch.geometry.arrows import find_arrow
-from inkmatch.geometry.fitting import ROUND
 from inkmatch.geometry.odds import NEVER, all_of, over, under
-from inkmatch.geometry.rings import Cornered, Ring
+from inkmatch.geometry.rings import THIN, Cornered, Ring
 from inkmatch.geometry.samples import Samples
 from inkmatch.ink.drawing import Floats, Ink
 
@@ -32,6 +32,8 @@ LABELS = (
 )
 POLYGONS = {3: "triangle", 5: "pentagon", 6: "hexagon"}
 
+# People who mean a circle draw it up to this much wider one way than the other.
+ROUND = 1.3
 # A hexagon with every side drawn twice.
 MOST_STROKES = 12
 # In extents: a square gone round three times.
@@ -39,7 +41,32 @@ MOST_INK = 12
 # Where either of two names would do, the other stays this far behind, so that the result is not ambiguous.
 EITHER = 2.0
 
+# With this much evidence for a polygon, nothing else is tried.
+PLAIN = 3.0
+
 Evidence = dict[str, float]
+
+
+class Limits(NamedTuple):
+    rough: float
+    """For the first division into sides, to be worth a fit."""
+    usual: float
+    """The ink's mean distance from the sides."""
+    most: float
+    bulge: float
+    turn: float
+    """The least at a corner, in radians."""
+    side: float
+    """The shortest."""
+
+
+# The more sides, the better a polygon fits anything, so the better it has to.
+SIDED = {
+    3: Limits(0.095, 0.052, 0.26, 0.24, 0.9, 1.0),
+    4: Limits(0.075, 0.048, 0.24, 0.33, 0.7, 0.7),
+    5: Limits(0.052, 0.036, 0.19, 0.31, 0.45, 0.5),
+    6: Limits(0.04, 0.028, 0.16, 0.36, 0.36, 0.42),
+}
 
 
 def read(ink: Ink) -> Floats:
@@ -52,10 +79,7 @@ def _read(ink: Ink) -> Evidence:
     if samples.length > MOST_INK:
         return {}
     frame, found = samples.frame(), {}
-    # Ink that is not hollow is refused before any fit.
-    if samples.length > 1.7 and np.count_nonzero(np.abs(frame.inward(samples.points)) < 0.35) < 0.1 * len(
-        samples.points
-    ):
+    if samples.length > 1.7 and _hollow(np.abs(frame.inward(samples.points))):
         found = _closed(Ring(ink, frame))
         if max(found.values(), default=NEVER) > 1:
             return found
@@ -67,6 +91,11 @@ def _read(ink: Ink) -> Evidence:
         if arrow and arrow.evidence > 0:
             found["line"] = min(found["line"], arrow.evidence - EITHER)
     return found
+
+
+def _hollow(radii: Floats) -> bool:
+    """The cheap test of a ring. The radii's root mean square is 1, so their mean is the higher the less they differ."""
+    return bool(radii.sum() > 0.925 * len(radii) and np.count_nonzero(radii < 0.35) < 0.08 * len(radii))
 
 
 def _line(samples: Samples, centre: complex, axis: complex) -> float:
@@ -88,64 +117,71 @@ def _closed(ring: Ring) -> Evidence:
     widest = float(openings.max())
     if widest > 1.4:
         return {}
-    whole = all_of(under(widest, 0.85, 0.08), under(float(openings[openings > 0.3].sum()), 1.9, 0.2))
+    whole = all_of(
+        under(widest, 0.85, 0.08),
+        under(float(openings[openings > 0.3].sum()), 1.9, 0.2),
+        # Thinner than about 35 to 1, it is a line gone over twice.
+        under(ring.frame.stretch, 21, 2),
+    )
     # A hand's wobble across a thin figure is stretched with it.
-    slack = max(1, ring.frame.stretch / 3) ** 0.5
-    roughness = [ring.roughness(count) + 0.004 for count in range(3, 9)]
+    slack = max(1, ring.frame.stretch / THIN) ** 0.6
     found: Evidence = {}
-    for count, rough, finer in zip(range(3, 7), roughness, roughness[1:], strict=False):
-        if rough < 0.1 * slack and rough < 3.2 * finer and (count == 3 or roughness[count - 4] > 1.4 * rough):
+    coarser = math.inf
+    for count, limits in SIDED.items():
+        rough = ring.roughness(count) + 0.004
+        # One more side has to be worth having.
+        if rough < min(limits.rough * slack, coarser / 1.45):
             polygon = ring.polygon(count)
-            evidence = all_of(whole, _cornered(ring, polygon, slack))
+            evidence = all_of(whole, *_cornered(ring, polygon, limits))
             found |= _quadrilaterals(polygon.corners, evidence) if count == 4 else {POLYGONS[count]: evidence}
-            if evidence > 3:
+            if evidence > PLAIN:
                 return found
-    cornered = max(found.values(), default=NEVER)
+        coarser = rough
+    if coarser > 0.11 * slack:
+        return found
+    label, evidence = _rounded(ring)
+    evidence, cornered = all_of(whole, evidence), max(found.values(), default=NEVER)
+    if label == "rectangle" and evidence > cornered:
+        return {other: min(theirs, evidence - EITHER) for other, theirs in found.items()} | {label: evidence}
+    # Corners say more than roundness: an ellipse fits any blunt polygon passably.
+    evidence = min(evidence, 1 - 2 * cornered)
+    twin = {"circle": "ellipse", "ellipse": "circle"}.get(label, label)
+    return {twin: evidence - EITHER, label: evidence} | found
+
+
+def _rounded(ring: Ring) -> tuple[str, float]:
+    """A circle, an ellipse, or a box with round corners where that fits clearly better."""
     oval = ring.oval()
     misfit = ring.mean(oval.gaps)
-    rounded = all_of(whole, *_fits(ring, oval.gaps, 0.085 * slack, 0.3 * slack), -cornered + EITHER)
-    ratio = math.log(oval.radii[0] / (oval.radii[1] + 1e-9) / ROUND)
-    name, other = ("circle", "ellipse") if ratio < 0 else ("ellipse", "circle")
-    found |= {name: rounded, other: rounded - EITHER - 20 * abs(ratio)}
-    if misfit > 0.03:
+    if misfit > 0.035:
         box = ring.round_box()
-        boxed = all_of(
-            whole, *_fits(ring, box.gaps, 0.06 * slack, 0.25 * slack), under(ring.mean(box.gaps) / misfit, 0.8, 0.05)
-        )
-        if boxed > max(0, cornered):
-            found = {label: min(evidence, boxed - EITHER) for label, evidence in found.items()} | {"rectangle": boxed}
-    return found
+        if ring.mean(box.gaps) < 0.75 * misfit:
+            return "rectangle", all_of(*_fits(ring, box.gaps, 0.065, 0.26))
+    evidence = all_of(*_fits(ring, oval.gaps, 0.082, 0.3), under(ring.faceted(), 0.55, 0.05))
+    return "circle" if oval.radii[0] < ROUND * oval.radii[1] else "ellipse", evidence
 
 
 def _fits(ring: Ring, gaps: Floats, usual: float, most: float) -> tuple[float, ...]:
     """Whether the ink keeps to the figure: on the whole, at worst, and in each stroke. Ends may stray further."""
-    worst = max(_farthest(gaps[start:end]) for start, end in pairwise(ring.bounds))
+    values = gaps.tolist()
+    worst = max(_farthest(values[start:end]) for start, end in pairwise(ring.bounds))
     return under(ring.mean(gaps), usual, usual / 9), under(worst, most, most / 9)
 
 
-def _farthest(gaps: Floats) -> float:
-    values = gaps.tolist()
+def _farthest(values: list[float]) -> float:
     if len(values) < 12:
         return float(max(max(values) / 1.6, 1.5 * sum(values) / len(values)))
     return float(max(max(values) / 1.8, *values[4:-4]))
 
 
-def _cornered(ring: Ring, polygon: Cornered, slack: float) -> float:
-    count = len(polygon.corners)
-    return all_of(
-        *_fits(
-            ring,
-            polygon.gaps,
-            (0.055, 0.048, 0.036, 0.028)[count - 3] * slack,
-            (0.26, 0.24, 0.19, 0.16)[count - 3] * slack,
-        ),
-        under(
-            sum([min(max(bulge, -0.3), 1.2) for bulge in polygon.bulges]) / count,
-            (0.26, 0.33, 0.31, 0.36)[count - 3],
-            0.04,
-        ),
-        over(min(polygon.turns), (0.9, 0.7, 0.45, 0.36)[count - 3], 0.06),
-        over(polygon.shortest, (1.0, 0.7, 0.5, 0.42)[count - 3], 0.06),
+def _cornered(ring: Ring, polygon: Cornered, limits: Limits) -> tuple[float, ...]:
+    # One short side can bulge by any amount, and must not speak for all.
+    bulge = sum([min(max(bulge, -0.3), 1.2) for bulge in polygon.bulges]) / len(polygon.bulges)
+    return (
+        *_fits(ring, polygon.gaps, limits.usual, limits.most),
+        under(bulge, limits.bulge, 0.04),
+        over(min(polygon.turns), limits.turn, 0.06),
+        over(polygon.shortest, limits.side, 0.06),
         over(polygon.covered, 0.42, 0.05),
     )
 
@@ -169,7 +205,7 @@ def _quadrilaterals(corners: list[complex], evidence: float) -> Evidence:
     costs = {
         "rectangle": (skew / 5) ** 2 / 2 + tilted(tidy.box_axis(corners), 7, 4.5),
         "parallelogram": 4.8 + min(tilted(long, 6, 4.5), 1 + tilted(short, 6, 4.5)),
-        "diamond": (math.log(abs(u) / abs(v)) / 0.16) ** 2 / 2 + tilted(tidy.diamond_axis(corners), 8, 5.5),
+        "diamond": (math.log(abs(u) / abs(v)) / 0.16) ** 2 / 2 + tilted(tidy.diamond_axis(corners), 6.5, 7.5),
     }
     evidence, least = (
         all_of(evidence, under(taper, 0.58, 0.04), under(splay, math.radians(32), 0.04)),
