@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def round_box(width, height, radius):
 
 def apart(path):
     """Each side in a stroke of its own."""
-    return [[a, b] for a, b in zip(path, path[1:], strict=False)]
+    return [[a, b] for a, b in pairwise(path)]
 
 
 def barbs(shaft, size=35):

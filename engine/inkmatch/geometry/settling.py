@@ -11,7 +11,7 @@ from inkmatch.ink.drawing import Ink, Positions
 # Of the points as they came, which crowd where the hand took care, as at corners. A third as many are spaced evenly,
 # so that a pen at rest can't hold the figure, and a few far apart still show its sides.
 POINTS = 120
-# Nearer than this share of the extent, points pull as springs do. Beyond it all pull alike, so a hook counts for little.
+# Nearer than this share of the extent, points pull as springs do. Beyond it all pull alike, hooks no more.
 CLOSE = 0.008
 # Each round takes most of what is left, and the first fit was near.
 ROUNDS = 5
