@@ -9,6 +9,9 @@ The pen's methods never wait. They add to a queue that one task sends, a message
 has acknowledged the one before; moves that pile up meanwhile travel together. So a stalled broker holds at most one
 message, never a whole stroke. Once anything has waited too long, the symbol is abandoned: the queue is dropped, the
 daemon is told to cancel what it has, and the rest of that symbol is ignored.
+
+After a pen-up it sends pulses, without which the daemon's wait doesn't end. So a link that stalls between two strokes
+can't make a symbol of the first.
 """
 
 import asyncio
@@ -21,7 +24,7 @@ from typing import Self
 
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, connect, stay_connected
-from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS
+from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, PULSE_MS
 from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.protocol.topics import Topics, check_tablet
 from ink2mqtt.settings.model import BrokerSettings
@@ -75,6 +78,7 @@ class PenPublisher:
         self._muted_until: float | None = None
         self._daemon_has_ink = False
         self._cancel_owed = False
+        self._pulses_end_ms: float | None = None
         self._tried, self._work, self._drained = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._drained.set()
 
@@ -94,6 +98,10 @@ class PenPublisher:
             if self.is_down or failure:
                 self._give_up()
             await self.flush()
+            # No pulse will come any more, and no ink either.
+            if self._pulses_end_ms is not None and self.connected:
+                self.commit()
+                await self.flush()
         finally:
             self._task.cancel()
             await asyncio.wait([self._task])
@@ -169,7 +177,7 @@ class PenPublisher:
 
     def _give_up(self) -> None:
         self._queue.clear()
-        self._in_flight, self.is_down = None, False
+        self._in_flight, self.is_down, self._pulses_end_ms = None, False, None
         self._muted_until = clock.now_ms() + self._quiet_ms
         self._cancel_owed |= self._daemon_has_ink
         self._daemon_has_ink = False
@@ -205,9 +213,7 @@ class PenPublisher:
                     await self._send(connection, self._queue.popleft())
                 else:
                     self._drained.set()
-                    woken = await connection.wait(self._work.wait(), HEARTBEAT_MS / 1000 if self.is_down else None)
-                    if not woken and self.is_down:
-                        self._queue.append(_Message("move", clock.now_ms()))
+                    await self._rest(connection)
         except BrokerError:
             self.connected = False
             if self._queue or self._in_flight or self.is_down:
@@ -215,10 +221,27 @@ class PenPublisher:
             self._drained.set()
             raise
 
+    async def _rest(self, connection: Connection) -> None:
+        """Wait for more ink, and if none comes, say so."""
+        if self._pulses_end_ms is None:
+            woken = await connection.wait(self._work.wait(), HEARTBEAT_MS / 1000 if self.is_down else None)
+            if not woken and self.is_down:
+                self._queue.append(_Message("move", clock.now_ms()))
+            return
+        # A pulse vouches only for the time when it was due: if this program stood still, ink may be waiting unread.
+        now, end = clock.now_ms(), self._pulses_end_ms
+        due = now + ((end - now) % PULSE_MS or PULSE_MS)
+        if not await connection.wait(self._work.wait(), (due - now) / 1000) and not self._work.is_set():
+            if due >= end:
+                self._pulses_end_ms = None
+            await connection.publish(self._topic, self._pen.write("pulse", clock_ms=due, pulse=due < end))
+
     async def _send(self, connection: Connection, message: _Message) -> None:
         self._in_flight, self._daemon_has_ink = message, message.kind != "cancel"
         frame_ends = clock.now_ms() + FRAME_MS
-        await connection.publish(self._topic, self._pen.write(message.kind, message.points, message.size))
+        self._pulses_end_ms = message.made_at + LONGEST_PAUSE_MS if message.kind == "up" else None
+        payload = self._pen.write(message.kind, message.points, message.size, clock_ms=message.made_at, pulse=True)
+        await connection.publish(self._topic, payload)
         self._check_age()
         self._in_flight = None
         # Let a frame's points gather. A pen-up doesn't wait for that.

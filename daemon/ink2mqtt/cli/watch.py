@@ -14,7 +14,7 @@ from ink2mqtt.errors import UserError, printable
 if TYPE_CHECKING:
     from ink2mqtt.settings.model import Settings
 
-_COLOURS = {"symbol": "green", "rejected": "yellow", "error": "red"}
+_COLOURS = {"symbol": "green", "text": "green", "rejected": "yellow", "error": "red"}
 
 
 def watch(
@@ -24,7 +24,7 @@ def watch(
     *,
     broker: Broker,
 ) -> None:
-    """Print results, rejections and errors as they come."""
+    """Print symbols, text, rejections and errors as they come."""
     from ink2mqtt.protocol.topics import check_tablet
 
     with contextlib.suppress(KeyboardInterrupt):
@@ -58,7 +58,7 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
             enough.set()
 
     async def session(connection: Connection) -> None:
-        await connection.subscribe(topics.symbol(tablet), topics.rejected(tablet), topics.error(tablet))
+        await connection.subscribe(*(of(tablet) for of in (topics.symbol, topics.text, topics.rejected, topics.error)))
         remark(f"watching {settings.base_topic}/{tablet} at {connection.address}")
         await connection.subscribe(topics.state)
         await connection.wait(enough.wait(), None)
@@ -67,12 +67,34 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
 
 
 def _line(kind: str, message: dict[str, Any]) -> str:
-    if kind == "symbol":
-        what, detail = message["label"], f"{message['score']:.2f}  id {message['id']}"
+    if kind == "error":
+        what, details = "error:", [message["error"]]
     elif kind == "rejected":
-        closest = "".join(f"closest: {each['label']} {each['score']:.2f}  " for each in message["candidates"][:1])
-        what, detail = f"rejected: {message['reason']}", f"{closest}id {message['id']}"
+        what, details = f"rejected: {message['reason']}", [_closest(message), *_identity(message)]
     else:
-        what, detail = "error:", message["error"]
-    what = typer.style(printable(f"{what:<16}"), fg=_COLOURS[kind], bold=kind == "symbol")
-    return f"{time.strftime('%H:%M:%S')}  {printable(str(message['tablet'])):<12}  {what}  {printable(str(detail))}"
+        what = message["label"] if kind == "symbol" else f'"{message["text"]}"'
+        number = "" if message.get("number") is None else f"number {message['number']:.15g}"
+        details = [f"{message['score']:.2f}", number, _geometry(message.get("geometry") or {}), *_identity(message)]
+    detail = "  ".join(filter(None, details))
+    what = typer.style(printable(f"{what:<16}"), fg=_COLOURS[kind], bold=kind in ("symbol", "text"))
+    return f"{time.strftime('%H:%M:%S')}  {printable(str(message['tablet'])):<12}  {what}  {printable(detail)}"
+
+
+def _closest(message: dict[str, Any]) -> str:
+    if characters := message.get("characters"):
+        return "read: " + "".join(each["label"] or "?" for each in characters)
+    return "".join(f"closest: {each['label']} {each['score']:.2f}" for each in message["candidates"][:1])
+
+
+def _geometry(geometry: dict[str, Any]) -> str:
+    if "radii" in geometry:
+        return "radii {:.0f} × {:.0f}, {turns:.1f} turns {direction}".format(*geometry["radii"], **geometry)
+    if "length" in geometry:
+        share = "" if geometry["share"] is None else f", {geometry['share']:.0%} of the surface"
+        return f"length {geometry['length']:.0f} at {geometry['angle']:.0f}°{share}"
+    return "{:.0f} × {:.0f} at {angle:.0f}°".format(*geometry["size"], **geometry) if "size" in geometry else ""
+
+
+def _identity(message: dict[str, Any]) -> list[str]:
+    replaces = " ".join(message.get("replaces", ()))
+    return [message.get("mode", ""), f"id {message['id']}", replaces and f"replaces {replaces}"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ink2mqtt.core.events import ResultEvent
 from ink2mqtt.protocol.status import Counts
+from inkmatch import Text
 
 LATENESS_BUCKETS_MS = (1, 2, 5, 10, 25, 50, 100, 250, 1000, 5000)
 
@@ -19,6 +20,8 @@ class Counters(Counts):
     def count_result(self, result: ResultEvent) -> None:
         if result.reason:
             self.rejected[result.reason] += 1
+        elif isinstance(result.outcome, Text):
+            self.texts += 1
         else:
             self.symbols += 1
         self.lateness[bisect.bisect_left(LATENESS_BUCKETS_MS, result.late_ms)] += 1

@@ -1,38 +1,79 @@
 """What the tablets tell the rest of the daemon. They don't know who listens."""
 
+import time
 import uuid
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ink2mqtt.protocol.results import Rejection
+from ink2mqtt.protocol.results import InSketch, Rejection, ResultMessage, as_recognition, as_text
 from ink2mqtt.system import clock
 from ink2mqtt.system.signals import Signal
-from inkmatch import Preview, Symbol
+from inkmatch import Preview, Symbol, Text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ResultEvent:
-    """A finished drawing. Act on `reason`, not the symbol's own: what was drawn for teaching must trigger nothing."""
+    """A finished drawing. Act on `reason`, not the outcome's own: what is old, or for teaching, triggers nothing."""
 
     tablet: str
-    symbol: Symbol
+    outcome: Symbol | Text
     due_ms: float
     for_teaching: bool
     points: int
+    stale: bool = False
+    sketch: bool = False
+    replaces: tuple[str, ...] = ()
+    """In a sketch, the ids of the results that this one takes the place of."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     made_ms: float = field(default_factory=clock.now_ms)
 
     @property
+    def symbol(self) -> Symbol | Text:
+        return self.outcome
+
+    @property
     def teachable(self) -> bool:
-        """Whether the ink is what its writer meant to draw."""
-        return self.symbol.reason not in ("incomplete", "too_little_ink", "too_much_ink")
+        """Whether the ink is what its writer meant to draw, now."""
+        return not self.stale and self.outcome.reason not in ("incomplete", "too_little_ink", "too_much_ink")
 
     @property
     def reason(self) -> "Rejection | None":
-        return "captured" if self.for_teaching and self.teachable else self.symbol.reason
+        if self.stale:
+            return "stale"
+        return "captured" if self.for_teaching and self.teachable else self.outcome.reason
 
     @property
     def late_ms(self) -> float:
         return max(0.0, self.made_ms - self.due_ms)
+
+    def inks(self) -> list[tuple[str, list[list[list[float]]]]]:
+        """What can be taught, by id: all the ink, and then each character's."""
+        characters = self.outcome.characters if isinstance(self.outcome, Text) else ()
+        return [(self.id, self.outcome.ink), *((self._id_of(n), each.ink) for n, each in enumerate(characters))]
+
+    @cached_property
+    def message(self) -> ResultMessage:
+        outcome, reason = self.outcome, self.reason
+        in_sketch: InSketch = {"mode": "sketch", "replaces": self.replaces} if self.sketch else {}
+        message: ResultMessage = {
+            "id": self.id,
+            "tablet": self.tablet,
+            **(as_text(outcome) if isinstance(outcome, Text) else as_recognition(outcome)),
+            **in_sketch,
+            "strokes": outcome.strokes,
+            "time": round(time.time(), 3),
+            "late_ms": round(self.late_ms, 1),
+        }
+        if reason:
+            message["label"], message["geometry"], message["reason"] = None, None, reason
+            if "text" in message:
+                message["text"] = message["number"] = None
+        for n, character in enumerate(message.get("characters", ())):
+            character["id"] = self._id_of(n)
+        return message
+
+    def _id_of(self, character: int) -> str:
+        return f"{self.id}.{character}"
 
 
 class Events:

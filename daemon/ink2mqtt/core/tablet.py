@@ -4,26 +4,38 @@ import asyncio
 import contextlib
 import math
 from collections import OrderedDict, deque
+from dataclasses import replace
 from enum import Enum, auto
 
+from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.events import Events, ResultEvent
+from ink2mqtt.core.events import Events
+from ink2mqtt.core.paces import Paces
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
+from ink2mqtt.protocol.orientation import UPRIGHT, Orientation
 from ink2mqtt.protocol.pen import PenEvent, decode_event
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
 from ink2mqtt.settings.engine import stream_params
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
 from ink2mqtt.system.signals import Signal
-from inkmatch import Event, InkError, InkStream, Preview, SequenceCheck, StreamParams, Symbol
+from inkmatch import Event, InkError, InkStream, StreamParams
+from inkmatch.ink.strokes import checked
+from inkmatch.limits import Size
+from inkmatch.streaming.delivery import STALE_MS, Arrival, Reception
 
 # A few errors at once tell a developer all that is wrong; after that, one a second.
 ERROR_BURST = 10
 ERROR_INTERVAL_MS = 1000
+
+_TWO_PUBLISHERS = (
+    "a drawing was rejected because seq or boot started again in the middle of it: "
+    "either the tablet restarted, or two publishers use this name and one needs another"
+)
 
 
 class State(Enum):
@@ -39,6 +51,7 @@ class Shared:
 
     def __init__(self, library: Library, link: Link, events: Events, counters: Counters) -> None:
         self.library, self.link, self.events, self.counters = library, link, events, counters
+        self.paces = Paces(library.settings.state_dir)
         self.on_seen: Signal[[str]] = Signal()
         self.doubtful = True
         """We have only just begun to listen, so a drawing that seems to begin now may have begun before."""
@@ -75,53 +88,45 @@ class Tablet:
         # The throttle's: what the tablet may still spend, and the messages that wait for it, with their arrival times.
         self.allowance, self.backlog, self.backlog_bytes = allowance, deque[tuple[bytes, float]](), 0
         self._preview = False
-        self.stream = self._new_stream()
-        self._sequence = SequenceCheck()
+        self._reception = Reception()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
+        settings = shared.library.tablet(name)
+        orientation = Orientation(settings.rotate, settings.mirror)
+        self._orientation = None if orientation == UPRIGHT else orientation
+        self._fixed_size = settings.size
+        self._size: Size | None = None  # as the tablet gave it, before any turn
+        self._renew()
 
     def take(self, payload: bytes, now: float) -> None:
-        shared, sequence, deadline = self._shared, self._sequence, self.stream.deadline
-        if deadline is not None and now >= deadline:
-            now = self._in_time(now)
+        shared, reception, deadline = self._shared, self._reception, self.stream.deadline
         try:
-            kind, points, seq, boot, size, preview = event = decode_event(payload)
-            if kind == "probe":
-                return
-            is_next = seq == sequence.expected and (boot is None or boot == sequence.boot) and not shared.doubtful
-            if not is_next and not self._check_order(event, now):
-                return
-            if deadline is None:
-                self.wake()
-            stream = self.stream
-            if kind == "move":
-                events = stream.move(points, now)
-            elif kind == "down":
-                if preview != self._preview:
-                    self._preview = preview
-                    stream.params = self._params()
-                events = stream.down(points, now, size)
-            elif kind == "up":
-                events = stream.up(points, now)
-            else:
-                events = stream.commit(now) if kind == "commit" else stream.cancel(now)
+            kind, points, seq, boot, size, preview, _, _ = event = decode_event(payload)
+            # Nearly every message is simply more of the stroke under the pen.
+            if (
+                kind == "move"
+                and reception.pen_is_down
+                and seq == reception.sequence.expected
+                and deadline is not None
+                and now < deadline
+                and not (boot is not None or size or preview or self._orientation or shared.doubtful)
+            ):
+                events = self.stream.move(points, now)
+                # Only now: a message whose points were refused may be sent again.
+                reception.moved(seq, hash(payload), points, now)
+                self.last_ms = now
+                self.points += len(points)
+                shared.points += len(points)
+                if events or self._timer is None:
+                    self.settle(events, now)
+            elif kind != "probe":
+                checked(points)  # a bad message must change nothing
+                self._take_any(event, hash(payload), now)
         except (UserError, InkError) as error:
             self._refuse(payload, str(error))
-            events = []
-        else:
-            self.last_ms = now
-            self.points += len(points)
-            shared.points += len(points)
-            # Only now: a message whose points were refused may be sent again.
-            if is_next:
-                sequence.check(seq, boot, kind == "down")
-            if not self.announced:
-                self.announced = True
-                if not self.name.startswith(TRIAL_PREFIX):
-                    shared.on_seen(self.name)
-        deadline = self.stream.deadline
-        if events or deadline is None or deadline < self._timer_ms:
-            self.settle(events, now)
+
+    def follow_library(self) -> None:
+        self.stream.recognizer, self.stream.params = self._shared.library.symbols_for(self.name), self._params()
 
     def wake(self) -> None:
         if self.state is State.IDLE:
@@ -138,24 +143,88 @@ class Tablet:
         self.settle(self.stream.close(self._in_time(now)), now)
 
     def start_over(self, now: float) -> None:
-        self.stream = self._new_stream()
+        self._renew()
         self.interrupt(now)
 
     def settle(self, events: list[Event], due_ms: float) -> None:
         """Pass on what the stream gave, and set the timer to its deadline."""
-        for event in events:
-            if isinstance(event, Symbol):
-                self._shared.events.on_result(ResultEvent(self.name, event, due_ms, self.stream.whole, self.points))
-                self._count_points()
-            elif isinstance(event, Preview):
-                self._shared.events.on_preview(self.name, event)
+        if events and self._announcer.announce(events, due_ms, self._reception.age, self.points):
+            self._count_points()
+            self._shared.paces.keep(self.name, self.stream.pauses)
         if (deadline := self.stream.deadline) is None:
             self._set_timer(math.inf)
             self._count_points()
             self._enter(State.DRAWING if self.backlog else State.IDLE)
         # While the pen is down, each message moves the deadline later. The timer finds that out when it fires.
-        elif deadline < self._timer_ms:
-            self._set_timer(deadline)
+        elif (due := self._due(deadline)) < self._timer_ms:
+            self._set_timer(due)
+
+    def _take_any(self, event: PenEvent, digest: int, arrived: float) -> None:
+        shared, reception = self._shared, self._reception
+        boot, expected, was_down = reception.sequence.boot, reception.sequence.expected, reception.pen_is_down
+        arrival = reception.admit(event, digest, arrived, drawing=self.stream.pending_points > 0)
+        if arrival is Arrival.IGNORED:
+            shared.counters.duplicates += event.type != "pulse"
+            return
+        # Whatever has started up under this name may have another surface.
+        if reception.sequence.boot != boot and self.stream.idle and (boot is not None or event.seq != expected):
+            self._renew()
+        if arrival is not Arrival.NEXT:
+            self._note_loss(arrival, arrived)
+        if event.type == "pulse":
+            self._tick_if_vouched(arrived)
+            return
+        # Just after connecting, only a seq can show that nothing came before this.
+        counted = event.seq is not None and (event.seq == expected or event.seq <= 1) and shared.library.loaded.is_set()
+        if shared.doubtful and not counted and (event.points or was_down or event.type != "up"):
+            self.interrupt(arrived)
+        self.wake()
+        self.last_ms = now = self._in_time(arrived)
+        self.points += len(event.points)
+        shared.points += len(event.points)
+        if event.type == "commit":
+            reception.age.lift()
+        self.settle(self._feed(event, now, lands=not was_down), now)
+        if event.type == "up":
+            reception.age.lift()
+        if not self.announced:
+            self.announced = True
+            if not self.name.startswith(TRIAL_PREFIX):
+                shared.on_seen(self.name)
+
+    def _feed(self, event: PenEvent, now: float, lands: bool) -> list[Event]:
+        stream, kind, points, size = self.stream, event.type, event.points, event.size
+        if kind == "cancel":
+            return stream.cancel(now)
+        # A tablet need not send a down, so any message that begins a stroke may say what a down would.
+        lands = kind == "down" or (lands and bool(points))
+        if lands and event.preview != self._preview:
+            self._preview = event.preview
+            stream.params = self._params()
+        if self._orientation:
+            self._size = (size if lands else None) or self._size
+            points = self._orientation.points(points, self._fixed_size or self._size)
+            size = size and self._orientation.size(size)
+        if kind == "down":
+            return stream.down(points, now, size)
+        events = stream.down([], now, size) if lands and size else []
+        if kind == "move":
+            return events + stream.move(points, now)
+        if kind == "up":
+            return events + stream.up(points, now)
+        return events + (stream.move(points, now) if points else []) + stream.commit(now)
+
+    def _note_loss(self, arrival: Arrival, now: float) -> None:
+        if arrival is Arrival.AFTER_SHORT_HOLE:
+            self._shared.counters.mended += 1
+            return
+        self._shared.counters.gaps += 1
+        if arrival is Arrival.FROM_ANOTHER:
+            self.complaints.add(self.name, _TWO_PUBLISHERS)
+        if arrival is Arrival.AFTER_LOST_END:
+            self.close(now)
+        else:
+            self.interrupt(now)
 
     def _enter(self, state: State) -> None:
         shared, previous, self.state = self._shared, self.state, state
@@ -173,14 +242,20 @@ class Tablet:
         deadline = self.stream.deadline
         return now if deadline is None or now < deadline else max(self.last_ms, deadline - 1)
 
-    def _new_stream(self) -> InkStream:
-        stream = InkStream(self._shared.library.symbols_for(self.name), self._params())
-        stream.whole = self.name in self._shared.for_teaching
-        return stream
+    def _renew(self) -> None:
+        shared = self._shared
+        self.stream = InkStream(shared.library.symbols_for(self.name), self._params())
+        self.stream.whole = self.name in shared.for_teaching
+        self.stream.pauses = shared.paces.of(self.name)
+        self._announcer = Announcer(self.name, self.stream, shared.events)
+        self._size = None
 
     def _params(self) -> StreamParams:
-        settings = self._shared.library.settings
-        return stream_params(settings.recognition, settings.tablet(self.name), self._preview)
+        library = self._shared.library
+        params = stream_params(library.settings.recognition, library.tablet(self.name), self._preview)
+        return (
+            replace(params, size=self._orientation.size(params.size)) if self._orientation and params.size else params
+        )
 
     def _count_points(self) -> None:
         self._shared.points += self.stream.pending_points - self.points
@@ -195,49 +270,51 @@ class Tablet:
             delay = math.ceil(max(at_ms - clock.now_ms(), 0)) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay, self._on_timer)
 
+    def _due(self, deadline: float) -> float:
+        """A wait that only a pulse may end needs a timer just for giving up."""
+        return deadline if deadline <= self._reception.vouched_ms else deadline + STALE_MS
+
     def _on_timer(self) -> None:
         self._timer, self._timer_ms = None, math.inf
-        deadline = self.stream.deadline
-        if deadline is not None and deadline <= clock.now_ms():
-            self._shared.link.when_caught_up(self._tick)
+        deadline, now = self.stream.deadline, clock.now_ms()
+        if deadline is None or self._due(deadline) > now:
+            self.settle([], now)
+        elif self._reception.promised and deadline <= self._reception.vouched_ms:
+            self._tick()
         else:
-            self.settle([], 0)
+            self._shared.link.when_caught_up(self._tick)
+
+    def _tick_if_vouched(self, now: float) -> None:
+        deadline = self.stream.deadline
+        if deadline is not None and deadline <= min(now, self._reception.vouched_ms) and self._reception.promised:
+            self._tick()
+        else:
+            self.settle([], now)
 
     def _tick(self) -> None:
-        deadline, now = self.stream.deadline, clock.now_ms()
+        deadline, now, reception = self.stream.deadline, clock.now_ms(), self._reception
         # The throttle sets the timer again when the backlog is empty.
         if deadline is None or self.backlog:
             return
-        if deadline > now:
+        if self._due(deadline) > now:
             self.settle([], now)
-        elif self._shared.link.overloaded and self.state is State.DRAWING and not self.stream.conclusive:
+        elif deadline > reception.vouched_ms:
+            reception.give_up()
+            self.close(now)
+        elif self._is_in_doubt():
             self.interrupt(now)
         else:
             self.last_ms = now
             self.settle(self.stream.tick(now), deadline)
 
-    def _check_order(self, event: PenEvent, now: float) -> bool:
-        """For a message that is not simply the next one: whether to take it, having noted any hole before it."""
-        shared, seq, expected, boot = self._shared, event.seq, self._sequence.expected, self._sequence.boot
-        # A bad message must change nothing, so its points are tried on another stream first.
-        InkStream(self.stream.recognizer).move(event.points, now)
-        verdict = self._sequence.check(seq, event.boot, event.type == "down")
-        if verdict == "duplicate":
-            shared.counters.duplicates += 1
-            return False
-        # Whatever has started up under this name may have another surface, and another writer.
-        if self._sequence.boot != boot and self.stream.idle:
-            self.stream = self._new_stream()
-        shared.counters.gaps += verdict == "gap"
-        # Just after connecting, only a seq can show that nothing came before this.
-        counted = seq is not None and (seq == expected or seq <= 1) and shared.library.loaded.is_set()
-        if verdict == "gap" or (shared.doubtful and not counted):
-            self.interrupt(now)
-        return True
+    def _is_in_doubt(self) -> bool:
+        """Whether the rest of the symbol may be stuck in an overloaded broker."""
+        stuck = self._shared.link.overloaded and not self._reception.promised
+        return stuck and self.state is State.DRAWING and not self.stream.conclusive
 
     def _refuse(self, payload: bytes, why: str) -> None:
         self._shared.counters.bad_messages += 1
         self.complaints.add(self.name, why)
         with contextlib.suppress(UserError):
             if type(seq := wire.decode(payload, MAX_PEN_BYTES).get("seq")) is int:
-                self._sequence.excuse(seq)
+                self._reception.sequence.excuse(seq)

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 # Over all tablets: about 100 MB of pending ink. Past it, only drawings of an ordinary size are kept.
 MAX_TOTAL_POINTS = 600_000
 ORDINARY_POINTS = 500
-# An idle tablet is remembered for its size, pace and seq: for ever if there are few, otherwise for ten minutes.
+# An idle tablet is remembered for its size and seq: for ever if there are few, otherwise for ten minutes.
 REMEMBERED_TABLETS = 256
 REMEMBERED_MS = 600_000
 # Overload is counted always, and logged now and then.
@@ -30,7 +30,7 @@ WARNING_INTERVAL_MS = 60_000
 
 class Tablets:
     def __init__(self, library: Library, link: Link, presence: Presence, events: Events, counters: Counters) -> None:
-        self._library, self._presence, self._counters = library, presence, counters
+        self._presence, self._counters = presence, counters
         self._shared = shared = Shared(library, link, events, counters)
         self.known, self._idle, self.all_idle = shared.known, shared.idle, shared.all_idle
         self.on_seen, self.for_teaching = shared.on_seen, shared.for_teaching
@@ -46,6 +46,11 @@ class Tablets:
     @property
     def drawing(self) -> int:
         return len(self.known) - len(self._idle)
+
+    def heard(self) -> dict[str, float]:
+        """Each tablet, with the seconds since it last drew."""
+        now = clock.now_ms()
+        return {name: (now - each.last_ms) / 1000 for name, each in self.known.items() if each.last_ms > -math.inf}
 
     def on_message(self, topic: str, payload: bytes, retained: bool) -> None:
         if retained:
@@ -72,10 +77,11 @@ class Tablets:
         self.for_teaching.discard(name)
 
     def forget(self, name: str) -> None:
+        self._shared.paces.forget(name)
         if name in self._idle:
             self._evict(name)
         elif tablet := self.known.get(name):
-            tablet.announced = False
+            tablet.announced, tablet.stream.pauses = False, ()
 
     def report_again(self) -> None:
         """Have `on_seen` tell of each tablet once more, at its next message."""
@@ -87,6 +93,7 @@ class Tablets:
         for tablet in self._active():
             self._throttle.discard(tablet)
             tablet.close(now)
+        self._shared.paces.close()
 
     def _active(self) -> list[Tablet]:
         return [tablet for tablet in self.known.values() if tablet.state is not State.IDLE]
@@ -103,8 +110,8 @@ class Tablets:
                 tablet.interrupt(now)
 
     def _follow_library(self) -> None:
-        for name, tablet in self.known.items():
-            tablet.stream.recognizer = self._library.symbols_for(name)
+        for tablet in self.known.values():
+            tablet.follow_library()
 
     def _admit(self, topic: str) -> Tablet | None:
         name = tablet_of(topic)

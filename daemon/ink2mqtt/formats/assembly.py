@@ -24,6 +24,8 @@ class Capture:
     def add(self, kind: str, points: Sequence[Sequence[float]], now: float) -> None:
         """Take a pen message's type and points, or "lost" for a hole."""
         self.tick(now)
+        if kind == "up" and not points and not self.pen_is_down:
+            return  # Firmware that polls says again and again that nothing touches.
         self._last = now
         if kind == "down" or (points and not self.pen_is_down):
             self._strokes.append([])

@@ -21,6 +21,8 @@ CROSSING_MS = 250
 LONGEST_GAP_MS = 5000
 # Says that a resting pen is still down, well before the daemon gives it up at three seconds.
 HEARTBEAT_MS = 1000
+# Between pulses after a pen-up. A wait ends at the first pulse after it, and this much goes unfelt.
+PULSE_MS = 50
 
 
 class Step(NamedTuple):

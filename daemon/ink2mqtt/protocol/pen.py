@@ -8,9 +8,9 @@ from ink2mqtt.errors import UserError, quote
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES, MAX_TOKEN_LENGTH
 from ink2mqtt.protocol.wire import Format, decode, encode
 from inkmatch.errors import InkError
-from inkmatch.limits import Size, check_size
+from inkmatch.limits import MAX_NUMBER, Size, check_size
 
-_TYPES = frozenset({"down", "move", "up", "cancel", "commit", "probe"})
+_TYPES = frozenset({"down", "move", "up", "cancel", "commit", "pulse", "probe"})
 _MAX_SEQ = 2**64
 
 
@@ -18,14 +18,26 @@ class PenWriter:
     """Writes one run of messages: numbered from 0, under a `boot` of their own."""
 
     def __init__(self, output: Format = "msgpack") -> None:
-        self._output, self._boot, self._seq = output, secrets.token_hex(4), 0
+        self._output, self._boot, self._seq = output, secrets.token_hex(4), -1
 
-    def write(self, kind: str, points: object = None, size: Size | None = None, preview: bool = False) -> bytes:
-        """What is empty is left out. `size` and `preview` go with a down only."""
-        message = {"type": kind, "seq": self._seq, "points": points or None}
+    def write(
+        self,
+        kind: str,
+        points: object = None,
+        size: Size | None = None,
+        preview: bool = False,
+        clock_ms: float | None = None,
+        pulse: bool = False,
+    ) -> bytes:
+        """What is empty is left out, and so is what the kind has no use for. `pulse` promises another pulse."""
+        self._seq += kind != "pulse"
+        message: dict[str, object] = {"type": kind, "seq": self._seq, "points": points or None}
+        if kind != "move":
+            message |= {"boot": self._boot, "clock_ms": None if clock_ms is None else round(clock_ms)}
         if kind == "down":
-            message |= {"boot": self._boot, "size": size, "preview": preview or None}
-        self._seq += 1
+            message |= {"size": size, "preview": preview or None}
+        elif kind in ("up", "pulse"):
+            message["pulse"] = pulse or None
         return encode({key: value for key, value in message.items() if value is not None}, self._output)
 
 
@@ -36,14 +48,20 @@ class PenEvent(NamedTuple):
     boot: str | float | None = None
     size: tuple[float, float] | None = None
     preview: bool = False
+    clock_ms: float | None = None
+    pulse: bool = False
 
 
 def decode_event(payload: bytes) -> PenEvent:
     message = decode(payload, MAX_PEN_BYTES)
-    kind = message.get("type")
-    if type(kind) is not str or kind not in _TYPES:
-        raise UserError(f"type must be down, move, up, cancel or commit, not {quote(kind)}")
-    points = message.get("points")
+    kind, points = message.get("type"), message.get("points")
+    if kind is None and "pressed" in message:
+        # Touch controllers report a release at (0, 0), or wherever their last reading was.
+        kind, points = ("move", points) if _flag(message, "pressed") else ("up", [])
+    elif type(kind) is not str or kind not in _TYPES:
+        if kind is None:
+            raise UserError("a message needs a type, or else x, y and pressed")
+        raise UserError(f"type must be down, move, up, cancel, commit or pulse, not {quote(kind)}")
     if points is None:
         points = _single_point(message)
     elif type(points) is not list:
@@ -54,17 +72,27 @@ def decode_event(payload: bytes) -> PenEvent:
         if not (type(seq) is float and seq.is_integer() and 0 <= seq < _MAX_SEQ):
             raise UserError(f"seq must be a whole number from 0 to 2^64 - 1, not {quote(seq)}")
         seq = int(seq)
-    if kind != "down":
+    if kind == "move" and "boot" not in message and "size" not in message and "preview" not in message:
         # Nearly every message is one of these, and a named tuple's own constructor takes twice as long.
-        return tuple.__new__(PenEvent, (kind, points, seq, None, None, False))
-    preview, boot, size = message.get("preview"), _boot(message.get("boot")), message.get("size")
-    if not isinstance(preview, bool | None):
-        raise UserError(f"preview must be true or false, not {quote(preview)}")
+        return tuple.__new__(PenEvent, (kind, points, seq, None, None, False, None, False))
+    boot, size, clock_ms, pulse = _boot(message.get("boot")), message.get("size"), message.get("clock_ms"), False
     try:
         check_size(size)
     except InkError as error:
         raise UserError(str(error)) from None
-    return PenEvent(kind, points, seq, boot, (float(size[0]), float(size[1])) if size else None, bool(preview))
+    if clock_ms is not None and not (type(clock_ms) in (int, float) and abs(clock_ms) <= MAX_NUMBER):
+        raise UserError(f"clock_ms must be a number of milliseconds, not {quote(clock_ms)}")
+    if kind in ("up", "pulse") and (pulse := _flag(message, "pulse")) and clock_ms is None:
+        raise UserError("a message that promises a pulse needs clock_ms")
+    size = (float(size[0]), float(size[1])) if size else None
+    return PenEvent(kind, points, seq, boot, size, _flag(message, "preview"), clock_ms, pulse)
+
+
+def _flag(message: dict[str, Any], key: str) -> bool:
+    """Firmware in C often writes 1 and 0."""
+    if (value := message.get(key)) not in (None, True, False):
+        raise UserError(f"{key} must be true or false, not {quote(value)}")
+    return bool(value)
 
 
 def _single_point(message: dict[str, Any]) -> list[Any]:

@@ -14,7 +14,8 @@ from ink2mqtt.protocol.pen import decode_event
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
-from inkmatch import SequenceCheck, StreamParams
+from inkmatch import StreamParams
+from inkmatch.streaming.delivery import Arrival, Reception
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class Recorder:
     def __init__(self, label: str | None, pause_ms: float) -> None:
         self._label = label
         self._capture = Capture(pause_ms)
-        self._sequence = SequenceCheck()
+        self._reception = Reception()
         self._size: tuple[float, float] | None = None
         self._boot: object = None
         self._finished: list[Drawing] = []
@@ -45,11 +46,14 @@ class Recorder:
         if event.type == "probe":
             return
         self._check_silence(now)
-        order = self._sequence.check(event.seq, event.boot, event.type == "down")
-        if order == "duplicate":
+        arrival = self._reception.admit(event, hash(payload), now, drawing=self._capture.pen_is_down)
+        if arrival is Arrival.IGNORED:
             return
-        if order == "gap":
-            self._capture.add("lost", [], now)
+        # Examples are made from recordings, so even a hole that recognition would bridge spoils one.
+        if arrival is not Arrival.NEXT:
+            self.lose(now)
+        if event.type == "pulse":
+            return
         self._capture.add(event.type, event.points, now)
         self._collect()
         self._heard_at = now

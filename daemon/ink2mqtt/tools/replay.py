@@ -30,6 +30,7 @@ class Player:
                     await asyncio.sleep(self.gap_ms / 1000 if index else 0)
                     await self._draw(drawing, pen)
                     advance()
+            _check(pen, drawing)
 
     async def _draw(self, drawing: Drawing, pen: PenPublisher) -> None:
         steps, began = pace(drawing.strokes, self._tablet_ms), clock.now_ms()
@@ -45,6 +46,10 @@ class Player:
                     pen.commit()
                 # However high the speed, the file waits for the broker.
                 await pen.flush()
-            if pen.abandoned:
-                raise UserError(f"stopped at {drawing.place}: the broker didn't take its ink in time")
+            _check(pen, drawing)
         self._tablet_ms = steps[-1].at + self.gap_ms
+
+
+def _check(pen: PenPublisher, drawing: Drawing) -> None:
+    if pen.abandoned:
+        raise UserError(f"stopped at {drawing.place}: the broker didn't take its ink in time")

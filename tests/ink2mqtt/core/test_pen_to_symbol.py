@@ -106,8 +106,8 @@ async def test_a_tablet_that_restarts_its_count_is_heard_afresh(serve, client):
     await serve()
     for zoom, down in [(100, {"boot": 1, "size": [3e4, 3e4]}), (1, {"boot": 2})]:
         points = [[x * zoom, y * zoom, t] for x, y, t in shape("star")[0]]
-        client.send(PEN, {"type": "down", "points": points, "seq": 40, **down})
-        client.send(PEN, {"type": "commit", "seq": 41})
+        client.send(PEN, {"type": "down", "points": points, "seq": 0, **down})
+        client.send(PEN, {"type": "commit", "seq": 1})
         assert (await client.next("ink/desk/symbol"))["label"] == "star"
 
 

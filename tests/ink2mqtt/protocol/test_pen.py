@@ -27,6 +27,12 @@ def test_every_way_to_write_an_event_gives_the_same(payload):
     assert decode_event(payload) == PenEvent("down", [[1, 2.5, 3]], 17, "a", (800, 600), True)
 
 
+@pytest.mark.parametrize(("yes", "no"), [("true", "false"), ("1", "0")])
+def test_pressed_stands_for_the_type_and_a_release_has_no_position(yes, no):
+    assert decode_event(f'{{"x": 3, "y": 4, "pressed": {yes}}}'.encode()) == PenEvent("move", [[3, 4]])
+    assert decode_event(f'{{"x": 0, "y": null, "pressed": {no}, "seq": 1}}'.encode()) == PenEvent("up", [], 1)
+
+
 def test_all_but_the_type_is_optional():
     assert decode_event(b'{"type": "move"}') == PenEvent("move", [])
 
@@ -44,7 +50,7 @@ def test_all_but_the_type_is_optional():
         (b'{"p": ' + b"[" * 100_000, "recursion limit"),
         (b'{"type": "move", "seq": ' + b"9" * 100_000 + b"}", "out of range"),
         (b" " * (MAX_PEN_BYTES + 1), "larger than 256 KiB"),
-        (b'{"type": "hover"}', "type must be down, move, up, cancel or commit, not 'hover'"),
+        (b'{"type": "hover"}', "type must be down, move, up, cancel, commit or pulse, not 'hover'"),
         (b'{"type": ["down"]}', "not a list"),
         (b'{"type": "move", "points": "1,2"}', "points must be a list"),
         (b'{"type": "move", "x": 1}', "both x and y"),
@@ -53,6 +59,11 @@ def test_all_but_the_type_is_optional():
         (b'{"type": "down", "size": [0, 1]}', "size must be"),
         (b'{"type": "down", "size": [NaN, 1]}', "size must be"),
         (b'{"type": "down", "boot": []}', "boot must be"),
+        (b'{"x": 1, "y": 2}', "needs a type, or else x, y and pressed"),
+        (b'{"x": 1, "y": 2, "pressed": "false"}', "pressed must be true or false"),
+        (b'{"type": "up", "pulse": true}', "needs clock_ms"),
+        (b'{"type": "pulse", "clock_ms": NaN}', "clock_ms must be"),
+        (b'{"type": "up", "boot": []}', "boot must be"),
         (b'{"type": "down", "preview": "no"}', "preview must be"),
     ],
     ids=lambda value: repr(value[:30]),
@@ -75,5 +86,8 @@ def test_what_a_writer_writes_is_read_back_numbered(output):
     pen = PenWriter(output)
     down, up = (decode_event(pen.write(kind, [[1, 2]], (8, 6), preview=True)) for kind in ("down", "up"))
     assert down == PenEvent("down", [[1, 2]], 0, down.boot, (8, 6), True)
-    assert up == PenEvent("up", [[1, 2]], 1)
+    assert up == PenEvent("up", [[1, 2]], 1, down.boot)
+    pulse = decode_event(pen.write("pulse", clock_ms=50.2, pulse=True))
+    assert pulse == PenEvent("pulse", [], 1, down.boot, clock_ms=50, pulse=True)
+    assert decode_event(pen.write("move")).seq == 2
     assert down.boot not in (None, decode_event(PenWriter(output).write("down")).boot)

@@ -1,0 +1,181 @@
+"""One tablet's messages as they arrive: which to take, what is missing before each, and how far they can be believed.
+
+Silence after a pen-up means that the writer has stopped, or that the link has. A publisher can tell the two apart by
+promising pulses, each with its own clock. A wait may then end only when a pulse shows that it is over.
+"""
+
+import math
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Protocol
+
+from inkmatch.limits import LONGEST_PAUSE_MS
+from inkmatch.streaming.delivery.age import Age
+from inkmatch.streaming.delivery.sequence import SequenceCheck
+
+Rows = Sequence[Sequence[float]]
+
+# A straight line across a longer hole could cut off a corner: two messages lost at 20 a second, and some jitter.
+LONGEST_HOLE_MS = 175
+# A hole that lasts this many messages' time more than its own messages took may hide a lift of the pen.
+HOLE_SLACK = 0.75
+# Clocks are read to the millisecond.
+ROUNDING_MS = 1
+
+
+class Arrival(Enum):
+    NEXT = auto()
+    IGNORED = auto()
+    """A repeat, or a pulse for ink that is no longer the newest."""
+    AFTER_SHORT_HOLE = auto()
+    """A little of the stroke under the pen is missing, which changes no symbol."""
+    AFTER_LOST_END = auto()
+    """The end of an earlier drawing is missing. This message begins another, and that is whole."""
+    AFTER_GAP = auto()
+    """What is pending and what follows may be parts of a symbol whose rest is missing."""
+    FROM_ANOTHER = auto()
+    """As after a gap, because a second publisher, or one that has restarted, has cut in."""
+
+
+class Message(Protocol):
+    @property
+    def type(self) -> str: ...
+    @property
+    def points(self) -> Rows: ...
+    @property
+    def seq(self) -> int | None: ...
+    @property
+    def boot(self) -> object: ...
+    @property
+    def clock_ms(self) -> float | None: ...
+    @property
+    def pulse(self) -> bool: ...
+
+
+class Reception:
+    """One for each tablet. Times are ours, in ms, unless they are called the tablet's."""
+
+    def __init__(self) -> None:
+        self.sequence = SequenceCheck()
+        self.age = Age()
+        self.pen_is_down = False
+        self.vouched_ms = math.inf
+        """A wait that ends later than this must not end yet: the publisher has promised to say if it is over."""
+        self._points: Rows = ()  # of the stroke's latest message that had any
+        self._points_ms = self._heard_ms = -math.inf
+        self._landed = (0.0, 0.0)  # the stroke's start, by its points' time or else ours, and by ours
+        self._messages = 0  # of this stroke, lost ones included
+        self._sends_down = self._sends_clock = False
+        self._lifted = (0.0, 0.0)  # the latest up that promised pulses, by the tablet's clock and by ours
+        self._given_up = False
+
+    @property
+    def promised(self) -> bool:
+        return self.vouched_ms < math.inf
+
+    def moved(self, seq: int | None, digest: int, points: Rows, now: float) -> None:
+        """All that `admit` does for a move with the expected seq and no boot, while the pen is down."""
+        if seq is not None:
+            self.sequence.advance(seq, digest)
+        self._messages += 1
+        self._heard_ms = now
+        if points:
+            self._points, self._points_ms = points, now
+
+    def admit(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
+        """For a message whose points are sound. `drawing` says whether any ink is pending."""
+        if message.type == "pulse":
+            return self._hear_pulse(message)
+        arrival = self._place(message, digest, now, drawing)
+        if arrival is Arrival.IGNORED:
+            return arrival
+        if self._given_up and arrival is Arrival.NEXT and self._goes_on(message):
+            arrival = Arrival.AFTER_GAP
+        self._follow(message, now)
+        return arrival
+
+    def give_up(self) -> None:
+        """The pulses have stopped. If they were only held up, so was the rest of the symbol."""
+        self.vouched_ms, self._given_up = math.inf, True
+
+    def _place(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
+        sequence, boot, expected = self.sequence, self.sequence.boot, self.sequence.expected
+        # Without a down, a message numbered 1 is the first only for a tablet that doesn't count from 0.
+        starts = message.type == "down" or not (self._sends_down or self.pen_is_down or sequence.first == 0)
+        verdict = sequence.check(message.seq, message.boot, starts, digest)
+        if verdict == "duplicate":
+            return Arrival.IGNORED
+        if boot is not None and sequence.boot != boot:
+            self.age, self.pen_is_down = Age(), False
+            self._sends_down = self._sends_clock = self._given_up = False
+            return Arrival.FROM_ANOTHER if drawing else Arrival.NEXT if verdict == "ok" else Arrival.AFTER_GAP
+        if sequence.missing is None and verdict == "gap":
+            return Arrival.FROM_ANOTHER if drawing else Arrival.AFTER_GAP
+        if verdict == "gap" and sequence.missing:
+            return self._judge_hole(message, sequence.missing, now)
+        restarted = message.seq is not None and expected is not None and message.seq < expected - 1
+        cut_in = restarted and drawing and self.pen_is_down and message.type == "down"
+        return Arrival.FROM_ANOTHER if cut_in else Arrival.NEXT
+
+    def _judge_hole(self, message: Message, missing: int, now: float) -> Arrival:
+        if not self.pen_is_down:
+            return Arrival.AFTER_GAP
+        if message.type == "down":
+            # Too few to hold both that stroke's up and another stroke, and too long ago to be of this symbol.
+            only_the_end = missing <= 2 and now - self._heard_ms > LONGEST_PAUSE_MS
+            return Arrival.AFTER_LOST_END if only_the_end else Arrival.AFTER_GAP
+        if message.type not in ("move", "up") or not self._points:
+            return Arrival.AFTER_GAP
+        last, timed = (
+            self._points[-1],
+            bool(message.points) and len(message.points[0]) > 2 and len(self._points[-1]) > 2,
+        )
+        lasted = message.points[0][2] - last[2] if timed else now - self._points_ms
+        so_far = last[2] - self._landed[0] if timed else self._points_ms - self._landed[1]
+        # One message can't be both an up and a down. More can, but then the pen's lift has taken time as well.
+        no_lift = (missing == 1 and self._sends_down) or (
+            lasted * (self._messages - 1) < so_far * (missing + 1 + HOLE_SLACK)
+        )
+        self._messages += missing
+        return Arrival.AFTER_SHORT_HOLE if no_lift and 0 <= lasted <= LONGEST_HOLE_MS else Arrival.AFTER_GAP
+
+    def _goes_on(self, message: Message) -> bool:
+        is_ink = message.type not in ("cancel", "commit")
+        return is_ink and (message.clock_ms is None or message.clock_ms - self._lifted[0] < LONGEST_PAUSE_MS)
+
+    def _follow(self, message: Message, now: float) -> None:
+        kind, points, clock_ms = message.type, message.points, message.clock_ms
+        lands = kind == "down" or not self.pen_is_down
+        if lands and not points and kind in ("move", "up") and not message.pulse:
+            return  # Firmware that polls says again and again that nothing touches.
+        self._sends_down |= kind == "down"
+        self._sends_clock |= clock_ms is not None
+        if lands:
+            self._points, self._messages = (), 0
+            self._landed = (points[0][2] if points and len(points[0]) > 2 else now), now
+        self.moved(None, 0, points, now)
+        if clock_ms is not None:
+            self.age.note(clock_ms, now)
+        elif self._points and len(self._points[-1]) > 2 and not self._sends_clock and (lands or kind != "move"):
+            self.age.note(self._points[-1][2], self._points_ms)
+        self.pen_is_down, self.vouched_ms, self._given_up = kind in ("down", "move"), math.inf, False
+        if kind == "up" and message.pulse and clock_ms is not None:
+            self._lifted, self.vouched_ms = (clock_ms, now), now
+
+    def _hear_pulse(self, message: Message) -> Arrival:
+        """A pulse takes no number of its own, so that losing one costs nothing. It has that of the up before it."""
+        sequence, seq = self.sequence, message.seq
+        if message.boot not in (None, sequence.boot):
+            return Arrival.IGNORED
+        if seq is not None and seq + 1 != sequence.expected:
+            if sequence.expected is None or seq < sequence.expected:
+                return Arrival.IGNORED
+            sequence.advance(seq, None)
+            self.pen_is_down, self.vouched_ms = False, math.inf
+            return Arrival.AFTER_GAP
+        if not message.pulse:
+            self.vouched_ms = math.inf
+        elif message.clock_ms is not None:
+            drawn, arrived = self._lifted
+            self.vouched_ms = max(self.vouched_ms, arrived + message.clock_ms - drawn + ROUNDING_MS)
+        return Arrival.NEXT
