@@ -34,7 +34,7 @@ def draw(pen, stroke=BAR):
 
 async def heard(client):
     await client.connection.sync()
-    return client.seen(TOPIC)
+    return [message for message in client.seen(TOPIC) if message["type"] != "pulse"]
 
 
 async def kinds(client):
@@ -56,7 +56,7 @@ async def test_a_long_stroke_travels_in_several_messages(mosquitto, client):
     async with connected(mosquitto) as pen:
         draw(pen, stroke)
     assert [point for message in await heard(client) for point in message.get("points", [])] == stroke
-    assert await kinds(client) == ["down", "move", "move", "up"]
+    assert await kinds(client) == ["down", "move", "move", "up", "commit"]
 
 
 async def test_a_resting_pen_says_so_and_leaving_in_mid_stroke_cancels(mosquitto, client, monkeypatch):
@@ -81,7 +81,7 @@ async def test_a_frozen_broker_never_gets_a_finished_stroke_to_deliver_late(mosq
         assert await kinds(client) == ["down", "cancel"]
         skip_ms(200_001)
         draw(pen)
-    assert await kinds(client) == ["down", "cancel", "down", "up"]
+    assert await kinds(client) == ["down", "cancel", "down", "up", "commit"]
     assert pen.abandoned == 1
 
 

@@ -28,10 +28,6 @@ class ResultEvent:
     made_ms: float = field(default_factory=clock.now_ms)
 
     @property
-    def symbol(self) -> Symbol | Text:
-        return self.outcome
-
-    @property
     def teachable(self) -> bool:
         """Whether the ink is what its writer meant to draw, now."""
         return not self.stale and self.outcome.reason not in ("incomplete", "too_little_ink", "too_much_ink")

@@ -42,8 +42,10 @@ class Teaching:
         worth_keeping = result.points <= RECENT_POINTS and not result.tablet.startswith(TRIAL_PREFIX)
         if not result.teachable or not (result.for_teaching or worth_keeping):
             return
-        self.recent[result.id] = ink = pack_ink(result.symbol.ink)
-        self._recent_bytes += len(ink)
+        inks = {name: pack_ink(strokes) for name, strokes in result.inks()}
+        ink = inks[result.id]
+        self.recent |= inks
+        self._recent_bytes += sum(map(len, inks.values()))
         while len(self.recent) > RECENT_RESULTS or self._recent_bytes > RECENT_BYTES:
             self._recent_bytes -= len(self.recent.popitem(last=False)[1])
         if result.for_teaching:

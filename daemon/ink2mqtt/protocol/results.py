@@ -107,7 +107,7 @@ def as_text(text: "Text") -> Recognition:
         "candidates": [],
         "bbox": list(text.bbox),
         "angle": 0,
-        "segments": _segments(text._drawing.segments[:MAX_SEGMENTS]),
+        "segments": _segments(text.segments[:MAX_SEGMENTS]),
         "geometry": None,
     }
 

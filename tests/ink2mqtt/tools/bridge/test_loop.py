@@ -122,7 +122,7 @@ def bridged(mosquitto):
 
 async def sent(client):
     await client.connection.sync()
-    return [message["type"] for message in client.seen("ink/desk/pen") if message["type"] != "move"]
+    return [each["type"] for each in client.seen("ink/desk/pen") if each["type"] in ("down", "up", "cancel")]
 
 
 async def test_a_star_drawn_with_the_pen_is_recognised_and_the_eraser_sends_nothing(ports, bridged, serve, client):
