@@ -1,13 +1,13 @@
 """Whether more ink is coming: a drawing against the beginnings of the library's examples."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from inkmatch.matching.library import Entry
-from inkmatch.matching.methods.base import Match, Method, highest
+from inkmatch.matching.methods.base import highest
+from inkmatch.matching.tables import Matcher, Tables
 from inkmatch.results import Verdict
 
 # The evidence for more ink where there is no telling.
@@ -40,43 +40,66 @@ class TaughtPauses(NamedTuple):
     number: int
 
 
+def foreseen(entries: Sequence[Entry]) -> list[Entry]:
+    """Those whose beginnings are looked for."""
+    symbols = [entry for entry in entries if entry.label and entry.examples]
+    return symbols if len(symbols) <= FORESIGHT.most_symbols else []
+
+
 class Foresight:
     """A snapshot, like the judge that it belongs to."""
 
-    def __init__(self, method: type[Method], entries: Sequence[Entry], match: Callable[[Any], Match] | None) -> None:
-        self._places = {entry.label: (index, entry) for index, entry in enumerate(entries) if entry.label}
+    def __init__(self, tables: Tables, entries: Sequence[Entry], match: Matcher | None) -> None:
         self._match_whole = match
-        examples = (example for entry in entries for example in entry.examples.values())
-        logs = [pause for example in examples for pause in example.log_pauses]
+        logs = [pause for entry in entries if entry.label for pause in entry.log_pauses]
         self.pauses = TaughtPauses(sum(logs) / max(1, len(logs)), len(logs))
-        foreseen = entries if len(entries) <= FORESIGHT.most_symbols else ()
-        owned = [(part, index) for index, entry in enumerate(foreseen) if entry.label for part in entry.beginnings()]
-        self._parts = [part.description for part, _ in owned]
-        self._owners = np.array([index for _, index in owned])
-        self._match_parts = method([part.gathered for part, _ in owned]).match if owned else None
+        symbols = foreseen(entries)
+        self._places = {entry.label: (place, entry) for place, entry in enumerate(entries)} if symbols else {}
+        self._parts = [part for entry in symbols for part in entry.beginnings]
+        self._owners = [entry.label for entry in symbols for _ in entry.beginnings]
+        rows = sum(entry.angles * len(entry.beginnings) for entry in symbols)
+        self._match_parts = tables.matcher([part.gathered for part in self._parts], rows) if rows else None
+        self._passing: dict[tuple[int, int], float] = {}
+        self._last: tuple[Any, list[tuple[int, float]]] = None, []
+
+    def beginning(self, verdict: Verdict) -> float:
+        """The evidence that the ink, accepted or not, is the beginning of some symbol."""
+        return next((likeness for _, likeness in self._nearest(verdict)), -math.inf)
 
     def evidence_of_more(self, verdict: Verdict) -> float:
         """How much more the ink looks like the beginning of a symbol than like a finished one."""
         result = verdict.result
-        if not result.candidates or len(self._places) > FORESIGHT.most_symbols:
+        if not result.candidates or (label := result.candidates[0].label) not in self._places:
             return UNDECIDED
-        if result.candidates[0].label not in self._places:  # a reader's symbol has no examples to go by
-            return UNDECIDED
-        index, entry = self._places[result.candidates[0].label]
-        more = FORESIGHT.least_beginning_evidence - verdict.evidence
-        if self._match_parts is not None and self._match_whole is not None:
-            likeness = self._match_parts(verdict.description).evidence - FORESIGHT.own_beginning_evidence * (
-                self._owners == index
-            )
-            more = max(more, float(likeness.max()) - verdict.evidence)
+        place, entry = self._places[label]
+        nearest = self._nearest(verdict)
+        likeness = FORESIGHT.least_beginning_evidence
+        for part, value in nearest:
+            likeness = max(likeness, value - FORESIGHT.own_beginning_evidence * (self._owners[part] == label))
+        more = likeness - verdict.evidence
+        if more < UNDECIDED:
             # However well a circle is drawn, it may be a head if some example's head passes for a circle.
-            others = [part for part in highest(likeness).tolist() if self._owners[part] != index]
+            others = [part for part, _ in nearest if self._owners[part] != label][: FORESIGHT.nearest_beginnings]
             least = FORESIGHT.first_stroke_evidence if verdict.stroke_count == 1 else 0
-            if any(
-                self._match_whole(self._parts[part]).evidence[index] > least
-                for part in others[: FORESIGHT.nearest_beginnings]
-            ):
-                more = max(more, UNDECIDED)
+            if any(self._passes(part, place) > least for part in others):
+                more = UNDECIDED
         longer = sum(examples for strokes, examples in entry.stroke_counts.items() if strokes > verdict.stroke_count)
         more += FORESIGHT.more_strokes_evidence * longer / len(entry.examples)
         return more if result.label is not None else max(more, UNDECIDED)
+
+    def _nearest(self, verdict: Verdict) -> list[tuple[int, float]]:
+        """The beginnings most like the ink, with their evidence. One pen-up asks several times."""
+        if self._match_parts is None or verdict.description is None:
+            return []
+        if self._last[0] is not verdict.description:
+            evidence = self._match_parts(verdict.description).evidence
+            parts = highest(evidence)
+            self._last = verdict.description, list(zip(parts.tolist(), evidence.take(parts).tolist(), strict=True))
+        return self._last[1]
+
+    def _passes(self, part: int, place: int) -> float:
+        """The evidence that a beginning is itself this symbol."""
+        if (part, place) not in self._passing:
+            assert self._match_whole is not None
+            self._passing[part, place] = float(self._match_whole(self._parts[part].description).evidence[place])
+        return self._passing[part, place]

@@ -1,24 +1,31 @@
 """What a recogniser has been taught."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from inkmatch.ink.drawing import Floats, Ink
+from inkmatch.ink.drawing import Floats, Ink, Positions, as_strokes
 from inkmatch.ink.pauses import log_pauses
+from inkmatch.ink.plainness import is_plain
+from inkmatch.ink.segments import SegmentParams
+from inkmatch.matching.angles import harmonics
 from inkmatch.matching.beginnings import beginnings
-from inkmatch.matching.methods.base import Method
+from inkmatch.matching.methods.base import TURNS, Method
+from inkmatch.matching.motion import Motion, centred, motion
 from inkmatch.matching.options import SymbolOptions
 from inkmatch.packs.pack import Pack
 
-# A few examples show how a symbol begins; more would only slow teaching down.
-BEGINNING_EXAMPLES = 3
+# A few examples show how a symbol begins and what it resembles; more would only slow teaching down.
+TYPICAL_EXAMPLES = 3
 # The newest examples are enough to show which ways a symbol is drawn.
-FLOW_EXAMPLES = 20
+MOTION_EXAMPLES = 12
+# A stroke there and back is a line if it stays this close to one, as a share of its length.
+THIN = 0.2
 
 
 class Beginning(NamedTuple):
@@ -39,6 +46,38 @@ class Example:
         descriptions = (self._method.describe(part, self._turning) for part in beginnings(self.ink))
         return [Beginning(description, self._method.gather([description])) for description in descriptions]
 
+    @cached_property
+    def motion(self) -> Motion:
+        return motion(centred(self.ink))
+
+    @cached_property
+    def line(self) -> bool:
+        """Whether it is one straight stroke, or one that goes straight there and back."""
+        ink = self.ink
+        if len(ink.strokes) > 1 or ink.straight:
+            return ink.straight
+        offsets = ink.positions - ink.positions[0]
+        offsets /= offsets[np.abs(offsets).argmax()]
+        return bool(np.abs(offsets.imag).max() < THIN and abs(offsets[-1]) < 0.5 and np.abs(np.diff(offsets)).sum() < 3)
+
+
+class Habit(NamedTuple):
+    """One cue, in each of a symbol's examples."""
+
+    vectors: Floats
+    agreement: float | None
+    """Their mean cosine with each other. None for a single example."""
+
+    @classmethod
+    def of(cls, vectors: Iterable[Floats]) -> "Habit":
+        rows = np.array(list(vectors))
+        count, total = len(rows), rows.sum(0)
+        return cls(rows, (float(total.dot(total)) - count) / (count * (count - 1)) if count > 1 else None)
+
+    def likeness(self, vector: Floats) -> float:
+        """To the nearest example."""
+        return float(max(self.vectors.dot(vector).tolist()))
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -55,32 +94,74 @@ class Entry:
     """Empty where the pack has a reader."""
     pack: Pack | None = None
 
-    @property
+    @cached_property
     def turning(self) -> bool:
         return self.options.rotation == "any"
 
     @cached_property
+    def angles(self) -> int:
+        """At how many each example is tried."""
+        return len(TURNS) if self.turning else 1
+
+    @cached_property
     def gathered(self) -> Any:
-        return self.method.gather([example.description for example in self.examples.values()])
+        return self.method.gather([example.description for example in self.examples.values()], self.pack is not None)
+
+    @cached_property
+    def typical(self) -> list[Example]:
+        return list(islice(self.examples.values(), TYPICAL_EXAMPLES))
+
+    @cached_property
+    def beginnings(self) -> list[Beginning]:
+        examples = self.typical[:1] if self.turning else self.typical  # each angle costs as much
+        return [part for example in examples for part in example.beginnings]
 
     @cached_property
     def stroke_counts(self) -> Counter[int]:
         return Counter(len(example.ink.strokes) for example in self.examples.values())
 
     @cached_property
-    def swipe(self) -> bool:
-        return (
-            not self.turning and bool(self.examples) and all(example.ink.straight for example in self.examples.values())
-        )
+    def log_pauses(self) -> list[float]:
+        return [pause for example in self.examples.values() for pause in example.log_pauses]
 
     @cached_property
-    def flows(self) -> Floats:
-        return np.array([example.ink.flow for example in islice(reversed(self.examples.values()), FLOW_EXAMPLES)])
+    def plain(self) -> bool:
+        if self.pack and self.label:
+            return is_plain(Ink(as_strokes(self.pack.forms[self.label][0]), SegmentParams()))
+        return 2 * sum(is_plain(example.ink) for example in self.typical) >= len(self.typical)
 
-    def likeness(self, motion: Floats) -> float:
-        """Of a flow to that of the nearest example."""
-        return float((self.flows @ motion).max())
+    @cached_property
+    def swipe(self) -> bool:
+        examples = self.typical[:1] if self.pack else self.examples.values()
+        return not self.turning and bool(examples) and all(example.line for example in examples)
 
-    def beginnings(self) -> list[Beginning]:
-        examples = islice(self.examples.values(), 1 if self.turning else BEGINNING_EXAMPLES)  # each angle costs as much
-        return [part for example in examples for part in example.beginnings]
+    @cached_property
+    def flows(self) -> Habit:
+        return Habit.of(example.motion.flow for example in islice(reversed(self.examples.values()), MOTION_EXAMPLES))
+
+    @cached_property
+    def orders(self) -> Habit:
+        return Habit.of(example.motion.order for example in islice(reversed(self.examples.values()), MOTION_EXAMPLES))
+
+    @cached_property
+    def harmonics(self) -> Positions:
+        """Angles count from the first example."""
+        return harmonics(centred(self.typical[0].ink))
+
+    def prepare(self) -> Iterator[None]:
+        if self.examples and "gathered" not in vars(self):
+            self.gathered, self.swipe, self.stroke_counts, self.log_pauses  # noqa: B018
+            yield
+
+
+@lru_cache(256)
+def built_in(
+    method: type[Method], segmenting: SegmentParams, pack: Pack, label: str | None, options: SymbolOptions
+) -> Entry:
+    """One of a pack's symbols or, with no label, its near misses. Every recogniser shares these."""
+    if label is None:
+        forms = [form for forms in pack.near_misses.values() for form in forms]
+    else:
+        forms = [] if pack.reader else list(pack.forms[label])
+    examples = (Example(Ink(as_strokes(form), segmenting), method, options.rotation == "any") for form in forms)
+    return Entry(method, label, options, dict(enumerate(examples)), pack)

@@ -38,3 +38,6 @@ class SymbolOptions:
             raise InkError(f"eager must be true or false, not {self.eager!r}")
         if self.strictness is not None:
             check_strictness(self.strictness)
+
+
+DEFAULT_OPTIONS = SymbolOptions()

@@ -3,20 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, Self
 
 from inkmatch.errors import InkError
+from inkmatch.ink.cleaning import cleaned
 from inkmatch.ink.drawing import Ink, Strokes, as_strokes
 from inkmatch.ink.segments import SegmentParams
 from inkmatch.limits import Size, check_size
 from inkmatch.matching.candidates import Judge
-from inkmatch.matching.foresight import FORESIGHT
-from inkmatch.matching.library import Entry, Example
+from inkmatch.matching.confusions import confusions
+from inkmatch.matching.foresight import foreseen
+from inkmatch.matching.library import Entry, Example, built_in
 from inkmatch.matching.methods import METHODS
-from inkmatch.matching.methods.base import Method
 from inkmatch.matching.options import (
+    DEFAULT_OPTIONS,
     DEFAULT_STRICTNESS,
     Direction,
     Rotation,
@@ -29,7 +30,6 @@ from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Result
 
 _DEFAULT_SEGMENTING = SegmentParams()
-_DEFAULT_OPTIONS = SymbolOptions()
 
 
 class SymbolSet(ABC):
@@ -42,10 +42,24 @@ class SymbolSet(ABC):
     def judge(self) -> Judge:
         """For the symbols as they are now."""
 
+    @abstractmethod
+    def entries(self) -> Iterator[Entry]:
+        """The symbols as they are now, and the counter-examples."""
+
+    def prepare(self) -> Iterator[None]:
+        """Do now, a symbol at each step, the work that a stream's first pen-up would do all at once."""
+        entries = []
+        for entry in self.entries():
+            entries.append(entry)
+            yield from entry.prepare()
+        for entry in foreseen(entries):
+            entry.beginnings  # noqa: B018
+            yield
+
     def recognize(self, strokes: Strokes, *, size: Size | None = None) -> Result:
         """Recognise one whole drawing. `size` is the surface's [width, height], which tells a tap from a swipe."""
         check_size(size)
-        return self.judge.judge(Ink(as_strokes(strokes), self.segmenting), size).result
+        return self.judge.judge(cleaned(Ink(as_strokes(strokes), self.segmenting)), size).result
 
 
 class Recognizer(SymbolSet):
@@ -88,18 +102,22 @@ class Recognizer(SymbolSet):
 
     @property
     def labels(self) -> list[str]:
-        return list(self._options)
+        built_in = (label for pack, on in self._on.items() for label in pack.labels if label in on)
+        return list(dict.fromkeys([*built_in, *self._taught]))
 
     @property
     def judge(self) -> Judge:
-        return self._judge_of(None)
+        return self._judges.get(None) or self._new_judge(None)
 
-    def only(self, labels: Iterable[str], packs: Iterable[str] = ()) -> SymbolSet:
-        """A view of these symbols, and of these whole packs whether they are on or not, that follows later changes.
+    def entries(self) -> Iterator[Entry]:
+        return self._entries(None)
 
-        A label may name a symbol that isn't taught yet.
+    def only(self, labels: Iterable[str], packs: Iterable[str] = (), without: Iterable[str] = ()) -> SymbolSet:
+        """A view of these symbols that follows later changes. A label may name a symbol that isn't taught yet.
+
+        It also has these packs, whether they are on or not, but for the labels in `without`.
         """
-        return _View(self, _Choice(frozenset(labels), _packs(packs)))
+        return _View(self, _Choice(frozenset(labels), _packs(packs), frozenset(without)))
 
     def use_pack(self, name: str, labels: Iterable[str] | None = None) -> None:
         """Say which of a pack's symbols are on: all of them by default."""
@@ -109,8 +127,7 @@ class Recognizer(SymbolSet):
             raise InkError(f"the pack {name} has no symbol {min(strangers)!r}")
         if chosen != self._on.get(pack, frozenset()):
             self._on[pack] = chosen
-            for label in pack.labels:
-                self._changed(label)
+            self._judges.clear()
 
     def add(
         self,
@@ -126,46 +143,46 @@ class Recognizer(SymbolSet):
         _check_label(label)
         ink = _example_ink(strokes, self.segmenting)
         given: dict[str, Any] = {"rotation": rotation, "direction": direction, "strictness": strictness, "eager": eager}
-        options = self._options.get(label, _DEFAULT_OPTIONS)
+        options = self._options.get(label, DEFAULT_OPTIONS)
         options = replace(options, **{name: value for name, value in given.items() if value is not None})
-        self._options[label] = options
         self._taught.setdefault(label, Entry(self._method, label, options, {}))
         self.configure(label, options)
         handle = next(self._handles)
         self._taught[label].examples[handle] = Example(ink, self._method, options.rotation == "any")
         self._owners[handle] = label
-        if len(self._options) <= FORESIGHT.most_symbols:
-            self._taught[label].beginnings()  # now, rather than in some tablet's first pen-up
         return handle
 
     def add_counter_example(self, strokes: Strokes) -> int:
         """Teach that ink like this is nothing, in every set, and return a handle for `remove`."""
         example, handle = Example(_example_ink(strokes, self.segmenting), self._method, False), next(self._handles)
-        self._counter_examples[handle] = Entry(self._method, None, _DEFAULT_OPTIONS, {handle: example})
+        self._counter_examples[handle] = Entry(self._method, None, DEFAULT_OPTIONS, {handle: example})
         self._judges.clear()
         return handle
 
     def remove(self, handle: int) -> None:
         """Forget one example or counter-example, and a taught symbol with its last example."""
-        if self._counter_examples.pop(handle, None):
-            self._judges.clear()
-            return
-        if handle not in self._owners:
+        if handle not in self._owners and handle not in self._counter_examples:
             raise InkError(f"there is no example {handle!r}")
+        self._judges.clear()
+        if self._counter_examples.pop(handle, None):
+            return
         label = self._owners.pop(handle)
         entry = self._taught[label] = replace(self._taught[label])
         del entry.examples[handle]
         if not entry.examples:
             del self._taught[label]
-        self._changed(label)
+            if not self._holds(label):
+                del self._options[label]
 
     def remove_symbol(self, label: str) -> None:
-        self.options(label)
+        if not self._holds(label):
+            raise InkError(f"there is no symbol {label!r}")
         if entry := self._taught.pop(label, None):
             for handle in entry.examples:
                 del self._owners[handle]
         self._on = {pack: labels - {label} for pack, labels in self._on.items()}
-        self._changed(label)
+        self._options.pop(label, None)
+        self._judges.clear()
 
     def rename(self, old: str, new: str) -> None:
         """A built-in symbol becomes a taught one, with its ideal drawings as examples."""
@@ -173,7 +190,7 @@ class Recognizer(SymbolSet):
         options = self.options(old)
         if new == old:
             return
-        if new in self._options:
+        if self._holds(new):
             raise InkError(f"there is already a symbol {new!r}")
         forms = [form for pack, labels in self._on.items() if old in labels for form in pack.forms[old]]
         entry = self._taught.get(old)
@@ -186,9 +203,10 @@ class Recognizer(SymbolSet):
             self.add(new, form)
 
     def options(self, label: str) -> SymbolOptions:
-        if label not in self._options:
+        """Of a symbol that is taught or built in, since a view may have a pack that isn't on."""
+        if label not in self._taught and not any(label in pack.forms for pack in PACKS.values()):
             raise InkError(f"there is no symbol {label!r}")
-        return self._options[label]
+        return self._options.get(label, DEFAULT_OPTIONS)
 
     def configure(self, label: str, options: SymbolOptions) -> None:
         self.options(label)
@@ -201,42 +219,48 @@ class Recognizer(SymbolSet):
         self._judges.clear()
 
     def confusions(self, label: str, strokes: Strokes, options: SymbolOptions | None = None) -> list[Candidate]:
-        """The other symbols that would accept this example of `label`, or whose drawings it would accept, best first.
+        """The other symbols that would accept this example of `label`, or whose examples it would accept, best first.
 
         The example needn't have been added. `options` are those that the symbol will have, by default its present ones.
         """
-        candidates = self.recognize(strokes).candidates
-        return [other for other in candidates if other.label != label and other.score >= self._strictness]
+        ink = cleaned(Ink(as_strokes(strokes), self.segmenting))
+        if not ink.extent:
+            return []
+        options = options or self._options.get(label, DEFAULT_OPTIONS)
+        example = Example(ink, self._method, options.rotation == "any")
+        return confusions(self.judge, Entry(self._method, label, options, {0: example}))
 
-    def _changed(self, label: str) -> None:
-        """A symbol has its options for as long as it is taught or on."""
-        if label in self._taught or any(label in labels for labels in self._on.values()):
-            self._options.setdefault(label, _DEFAULT_OPTIONS)
-        else:
-            self._options.pop(label, None)
-        self._judges.clear()
+    def _holds(self, label: str) -> bool:
+        return label in self._taught or any(label in labels for labels in self._on.values())
 
-    def _judge_of(self, choice: "_Choice | None") -> Judge:
-        if choice not in self._judges:
-            library = None if choice is None else self.judge
-            self._judges[choice] = Judge(self._method, self._entries(choice), self._strictness, library)
-        return self._judges[choice]
+    def _new_judge(self, choice: "_Choice | None") -> Judge:
+        library = None if choice is None else self.judge
+        judge = self._judges[choice] = Judge(self._method, self._entries(choice), self._strictness, library)
+        return judge
 
     def _entries(self, choice: "_Choice | None") -> Iterator[Entry]:
-        whole = choice.packs if choice else ()
-        wanted = choice.labels.union(*(pack.labels for pack in whole)) if choice else self._options
-        for pack in dict.fromkeys([*self._on, *whole]):
-            on = pack.labels if pack in whole else self._on[pack]
-            for label in pack.labels:
-                if label in on and label in wanted:
-                    yield _built_in(self._method, self.segmenting, pack, label, self._options.get(label))
-        yield from (entry for label, entry in self._taught.items() if label in wanted)
+        named: set[str] = set()
+        for pack in dict.fromkeys([*self._on, *(choice.packs if choice else ())]):
+            labels = self._on.get(pack, frozenset())
+            if choice:
+                whole = set(pack.labels) - choice.without if pack in choice.packs else set()
+                labels = labels & choice.labels | whole
+                named |= whole
+            for label in filter(labels.__contains__, pack.labels):
+                yield built_in(self._method, self.segmenting, pack, label, self._options.get(label, DEFAULT_OPTIONS))
+            if labels and pack.near_misses:
+                yield built_in(self._method, self.segmenting, pack, None, DEFAULT_OPTIONS)
+        if choice is None:
+            yield from self._taught.values()
+        else:
+            yield from (self._taught[label] for label in sorted(named | choice.labels) if label in self._taught)
         yield from self._counter_examples.values()
 
 
 class _Choice(NamedTuple):
     labels: frozenset[str]
     packs: tuple[Pack, ...]
+    without: frozenset[str]
 
 
 class _View(SymbolSet):
@@ -247,17 +271,10 @@ class _View(SymbolSet):
 
     @property
     def judge(self) -> Judge:
-        return self._recognizer._judge_of(self._choice)
+        return self._recognizer._judges.get(self._choice) or self._recognizer._new_judge(self._choice)
 
-
-@lru_cache(512)
-def _built_in(
-    method: type[Method], segmenting: SegmentParams, pack: Pack, label: str, options: SymbolOptions | None
-) -> Entry:
-    options = options or _DEFAULT_OPTIONS
-    inks = () if pack.reader else (_example_ink(form, segmenting) for form in pack.forms[label])
-    examples = {place: Example(ink, method, options.rotation == "any") for place, ink in enumerate(inks)}
-    return Entry(method, label, options, examples, pack)
+    def entries(self) -> Iterator[Entry]:
+        return self._recognizer._entries(self._choice)
 
 
 def _packs(names: Iterable[str]) -> tuple[Pack, ...]:
@@ -273,7 +290,7 @@ def check_example(strokes: Strokes) -> None:
 
 
 def _example_ink(strokes: Strokes, segmenting: SegmentParams) -> Ink:
-    ink = Ink([stroke.copy() for stroke in as_strokes(strokes)], segmenting)
+    ink = cleaned(Ink([stroke.copy() for stroke in as_strokes(strokes)], segmenting))
     if not ink.extent:
         raise InkError("a single dot can't be an example: it is too little ink")
     return ink

@@ -105,4 +105,5 @@ GESTURES = Pack(
     "gestures",
     BUILTIN,
     before_characters=frozenset({"circle", "cross", "swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
+    dials=frozenset({"circle", "spiral"}),
 )

@@ -22,6 +22,8 @@ class Pack:
     """Counter-examples, by what they show. Ink that is more like one of them is none of this pack's symbols."""
     before_characters: frozenset[str] = frozenset()
     """Symbols that look just like a character, and win where both are on."""
+    dials: frozenset[str] = frozenset()
+    """Symbols that people turn one way or the other. Where one way is taught as a symbol, the other stays with these."""
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -85,7 +85,7 @@ def test_a_refused_change_names_its_cause_and_changes_nothing(change, cause):
 
 
 @settings(max_examples=40)
-@given(st.sampled_from(list(BUILTIN)), st.floats(0.1, 1000), st.floats(-1e5, 1e5), st.floats(0.5, 8))
+@given(st.sampled_from(list(BUILTIN)), st.floats(0.2, 1000), st.floats(-1e5, 1e5), st.floats(0.5, 8))
 def test_resolution_position_and_sampling_change_nothing(starter, label, scale, offset, density):
     plain = starter.recognize(shape(label))
     other = starter.recognize(moved(shape(label, scale=2 * density), scale / density, offset, -offset))

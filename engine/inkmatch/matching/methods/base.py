@@ -1,7 +1,9 @@
 """The interface of a recognition method: it compares shapes, and knows nothing of labels or rejection."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,34 +17,47 @@ MOST_CANDIDATES = 10
 
 
 class Match(NamedTuple):
-    """One value for each symbol, in the order in which they were given."""
-
     evidence: Floats
-    """Log-odds that the ink is the symbol. 0 is where the default strictness starts to accept."""
-    angles: Floats | None = None
-    """Degrees clockwise. None where no symbol turns."""
+    """For each symbol as they were given, log-odds that the ink is it. The default strictness accepts from 0."""
+    angle: Callable[[int], float]
+    """From a symbol's place to the degrees, clockwise and give or take 20, by which the ink is turned from it."""
 
 
-class Method(Protocol):
-    """Built from each symbol's gathered examples, and built again when they change."""
+class Method(ABC):
+    """Built from each symbol's gathered examples, which it copies into one table, and built again when they change."""
 
+    second_look: ClassVar[bool] = False
+    """Whether the way of drawing may break its ties. A published method is left as it was published."""
+
+    @abstractmethod
     def __init__(self, symbols: Sequence[Any]) -> None: ...
 
     @staticmethod
+    @abstractmethod
     def describe(ink: Ink, turning: bool) -> Any:
         """Do the work that one drawing needs, once. `turning` is whether it counts at every angle."""
 
     @staticmethod
-    def gather(examples: Sequence[Any]) -> Any:
-        """Do the work that one symbol needs, once for each change to it."""
+    @abstractmethod
+    def gather(examples: Sequence[Any], ideal: bool = False) -> Any:
+        """Do the work that one symbol needs, once for each change to it.
 
+        `ideal` examples are not one hand's tries at one form, but the faultless drawings of several forms.
+        """
+
+    @abstractmethod
     def match(self, query: Any) -> Match:
         """Compare a described drawing with every symbol."""
+
+    @classmethod
+    def match_in_place(cls, symbols: Sequence[Any], query: Any) -> Match:
+        """The same, more slowly, and keeping no table."""
+        return cls(symbols).match(query)
 
 
 def first_rows(counts: Sequence[int]) -> NDArray[np.intp]:
     """Where each symbol starts, in a table that holds `counts` rows of them one after the other."""
-    return np.cumsum([0, *counts[:-1]])
+    return np.array([0, *accumulate(counts[:-1])])
 
 
 def best_rows(values: Floats, firsts: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -52,9 +67,9 @@ def best_rows(values: Floats, firsts: NDArray[np.intp]) -> NDArray[np.intp]:
     return rows[np.searchsorted(rows, firsts)]
 
 
-def highest(evidence: Floats) -> NDArray[np.intp]:
+def highest(evidence: Floats, count: int = MOST_CANDIDATES) -> NDArray[np.intp]:
     """The places of the best few, best first."""
     if len(evidence) > 20 * MOST_CANDIDATES:  # where sorting them all would cost more than the rest
-        few = evidence.argpartition(-MOST_CANDIDATES)[-MOST_CANDIDATES:]
+        few = evidence.argpartition(-count)[-count:]
         return few[(-evidence[few]).argsort()]
-    return (-evidence).argsort(kind="stable")[:MOST_CANDIDATES]
+    return (-evidence).argsort(kind="stable")[:count]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkmatch.ink.drawing import LEAST_LENGTH, Floats, Ink, Positions
-from inkmatch.matching.methods.base import Match, best_rows, first_rows
+from inkmatch.matching.methods.base import Match, Method, best_rows, first_rows
 
 # Shorter segments, as a share of the symbol's diameter, are dots and slips.
 SHORTEST = 0.05
@@ -56,7 +56,7 @@ def _overlaps(starts: Positions, ends: Positions) -> Floats:
     return np.stack([far * ~beyond, near * ~beyond, *inside, near * beyond, far * beyond], axis=2)
 
 
-class Fuzzy:
+class Fuzzy(Method):
     def __init__(self, symbols: Sequence[Sequence[Description]]) -> None:
         examples = [example for symbol in symbols for example in symbol]
         self._firsts = first_rows([len(symbol) for symbol in symbols])
@@ -94,7 +94,7 @@ class Fuzzy:
         return Description(matrices.astype(np.float32), shares, headings, turning)
 
     @staticmethod
-    def gather(examples: Sequence[Description]) -> Sequence[Description]:
+    def gather(examples: Sequence[Description], ideal: bool = False) -> Sequence[Description]:
         return examples
 
     def match(self, query: Description) -> Match:
@@ -117,7 +117,7 @@ class Fuzzy:
 
         rows = best_rows(-distances, self._firsts)
         angles = np.degrees(np.angle((turns[examples, theirs, ours] * weights).sum(0)[rows]))
-        return Match((ACCEPTED_DISTANCE - distances[rows]) * EVIDENCE_PER_DISTANCE, angles)
+        return Match((ACCEPTED_DISTANCE - distances[rows]) * EVIDENCE_PER_DISTANCE, angles.item)
 
     @staticmethod
     def _pair(costs: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:

@@ -8,13 +8,14 @@ turns has these rows at each of 24 angles.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkmatch.ink.drawing import Floats, Ink
-from inkmatch.matching.methods.base import TURNS, Match, best_rows, first_rows
-from inkmatch.matching.methods.maps import blurred, chords, rasterise
+from inkmatch.matching.methods.base import TURNS, Match, Method, first_rows
+from inkmatch.matching.methods.maps import blurred, rasterise, trace
 from inkmatch.matching.methods.network import network
 
 # The blurred picture's length beside the network's vector. It holds apart what the network is too lenient with.
@@ -33,6 +34,11 @@ class BarParams:
     """The mean of n examples has its bar lowered by this over n: few are a noisy target, also for the right ink."""
     many_examples: float = 0.065
     """Each example also counts alone, with its bar raised by this times ln(examples): more rows give more flukes."""
+    usual_agreement: float = 0.87
+    agreement: float = 0.17
+    """The bar rises by this share of how much more than usual the examples agree, since then the ink should too."""
+    ideal: float = 0.745
+    """The bar for an ideal drawing."""
     turning: float = 0.015
     """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
     busy: float = 0.05
@@ -43,72 +49,81 @@ class BarParams:
 
 BAR = BarParams()
 
-
-class Description(NamedTuple):
-    shapes: Floats
-    """A row for each angle."""
-    ink: float
-
-
-class Rows(NamedTuple):
-    """One symbol's part of the table. Angles vary fastest."""
-
-    shapes: Floats
-    bars: Floats
-    """The cosine at which each row accepts."""
-    turning: bool
+# After its vector, a description has 1 and the evidence that its business costs. A row has minus its bar and -1 there,
+# so that the product of the two is the evidence.
+_EXTRAS = 2
+_STEPS = np.arange(len(TURNS))
+_SHIFTED = (_STEPS[:, None] + _STEPS) % len(TURNS)
 
 
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
-
-
-def _embedded(ink: Ink) -> Description:
-    picture = rasterise(chords(ink.positions, ink.bounds, ink.extent))
+def _embedded(ink: Ink) -> Floats:
+    picture = rasterise(trace(ink.positions, ink.bounds, ink.extent), ink.bbox)
     learned, plain = network()(picture), blurred(picture)
     length = math.hypot(1, PICTURE_WEIGHT)
-    learned *= 1 / (length * math.sqrt(learned @ learned))
-    plain *= PICTURE_WEIGHT / (length * math.sqrt(plain @ plain))
-    return Description(np.concatenate([learned, plain])[None], float(picture.sum()))
+    vector = np.empty(len(learned) + len(plain) + _EXTRAS, np.float32)
+    np.multiply(learned, 1 / (length * math.sqrt(learned.dot(learned))), out=vector[: len(learned)])
+    np.multiply(plain, PICTURE_WEIGHT / (length * math.sqrt(plain.dot(plain))), out=vector[len(learned) : -_EXTRAS])
+    vector[-2] = 1
+    vector[-1] = BAR.busy * BAR.evidence_per_cosine * math.log(max(1, float(picture.sum()) / BAR.circle_ink))
+    return vector
 
 
-class Learned:
-    def __init__(self, symbols: Sequence[Rows]) -> None:
-        self._shapes = np.concatenate([symbol.shapes for symbol in symbols])
-        self._bars = np.concatenate([symbol.bars for symbol in symbols])
-        self._firsts = first_rows([len(symbol.bars) for symbol in symbols])
-        self._turning = any(symbol.turning for symbol in symbols)
+def _aligned(turns: Floats, first: Floats) -> Floats:
+    """Examples of a symbol that turns may themselves be drawn at any angle, so they are turned to fit the first."""
+    fits = (first @ turns.T)[_STEPS, _SHIFTED].sum(1)
+    aligned: Floats = turns[_SHIFTED[fits.argmax()]]
+    return aligned
+
+
+def _angle(evidence: Floats, firsts: NDArray[np.intp], place: int) -> float:
+    rows = evidence[firsts[place] : firsts[place + 1] if place + 1 < len(firsts) else None]
+    return float(TURNS[int(rows.argmax()) % len(TURNS)])
+
+
+def _match(evidence: Floats, firsts: NDArray[np.intp]) -> Match:
+    return Match(np.maximum.reduceat(evidence, firsts), partial(_angle, evidence, firsts))
+
+
+class Learned(Method):
+    """A description has a row for each angle. Of a symbol's rows, angles vary fastest."""
+
+    second_look = True
+
+    def __init__(self, symbols: Sequence[Floats]) -> None:
+        self._rows = np.concatenate(symbols)
+        self._firsts = first_rows([len(rows) for rows in symbols])
 
     @staticmethod
-    def describe(ink: Ink, turning: bool) -> Description:
-        if not turning:
-            return _embedded(ink)
-        turns = [_embedded(ink.turned(degrees)) for degrees in TURNS]
-        return Description(np.concatenate([turn.shapes for turn in turns]), turns[0].ink)
+    def describe(ink: Ink, turning: bool) -> Floats:
+        return np.array([_embedded(ink.turned(degrees)) for degrees in TURNS]) if turning else _embedded(ink)[None]
 
     @staticmethod
-    def gather(examples: Sequence[Description]) -> Rows:
-        count, first = len(examples), examples[0].shapes
-        turning = len(first) > 1
-        # Examples of a symbol that turns may themselves be drawn at any angle, so they are turned to fit the first.
-        rows = [np.roll(s, -(s @ first[0]).argmax(), 0) if turning else s for s, _ in examples]
-        bars = [BAR.many_examples * math.log(count) - BAR.few_examples * (1 - 1 / 3)] * count
-        if count > 1:
-            rows.append(_unit(np.sum(rows, 0)))
-            bars.append(-BAR.few_examples * (1 / count - 1 / 3))
-        bar = np.array(bars, np.float32).repeat(len(first)) + (BAR.accepted + BAR.turning * turning)
-        return Rows(np.concatenate(rows), bar, turning)
+    def gather(examples: Sequence[Floats], ideal: bool = False) -> Floats:
+        count, angles = len(examples), len(examples[0])
+        pooled = count > 1 and not ideal
+        rows = np.empty((count + pooled, *examples[0].shape), np.float32)
+        rows[:count] = examples
+        shapes, bars = rows[..., :-_EXTRAS], np.full(len(rows), BAR.ideal)
+        if not ideal:
+            bars[:] = BAR.accepted + BAR.many_examples * math.log(count) - BAR.few_examples * (1 - 1 / 3)
+        if pooled:
+            if angles > 1:
+                shapes[1:count] = [_aligned(turns, shapes[0]) for turns in shapes[1:count]]
+            total = shapes[:count].sum(0)
+            squares = (total * total).sum(1, keepdims=True)
+            shapes[-1] = total / np.sqrt(squares)
+            bars[-1] = BAR.accepted - BAR.few_examples * (1 / count - 1 / 3)
+            agreement = (squares.item(0) - count) / (count * (count - 1))
+            bars += BAR.agreement * (max(agreement, BAR.accepted) - BAR.usual_agreement)
+        rows[..., -2] = -(bars + BAR.turning * (angles > 1))[:, None]
+        rows *= BAR.evidence_per_cosine
+        rows[..., -1] = -1
+        return rows.reshape(-1, rows.shape[-1])
 
-    def match(self, query: Description) -> Match:
-        margins = self._shapes @ query.shapes[0] - self._bars
-        busy = BAR.busy * math.log(max(1, query.ink / BAR.circle_ink))
-        evidence = (np.maximum.reduceat(margins, self._firsts) - busy) * BAR.evidence_per_cosine
-        return Match(evidence, self._angles(margins) if self._turning else None)
+    def match(self, query: Floats) -> Match:
+        return _match(self._rows.dot(query[0]), self._firsts)
 
-    def _angles(self, margins: Floats) -> Floats:
-        """The top of a parabola through the best angle and its two neighbours. Meaningless for upright symbols."""
-        rows = best_rows(margins, self._firsts)
-        steps = (rows - self._firsts) % len(TURNS)
-        before, best, after = (margins.take(rows - steps + (steps + i) % len(TURNS), mode="clip") for i in (-1, 0, 1))
-        between = (after - before) / np.maximum(2 * (2 * best - before - after), 1e-6)
-        return np.asarray((steps + between) * TURNS.step)
+    @classmethod
+    def match_in_place(cls, symbols: Sequence[Floats], query: Floats) -> Match:
+        vector = query[0]
+        return _match(np.concatenate([rows.dot(vector) for rows in symbols]), first_rows(list(map(len, symbols))))

@@ -1,98 +1,112 @@
 """Ink as a small picture, with one layer for each of four line orientations.
 
-Nothing of stroke order, count or direction survives this step. Training runs `rasterise` too, on batches, in torch.
+Nothing of stroke order, count or direction survives in the picture. Each chord is looked up in the tables below, which
+costs numpy far fewer calls than working it out. `training/page.py` does the same in torch, on batches.
 """
 
-from itertools import pairwise
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from inkmatch.ink.drawing import Floats, Positions
+from inkmatch.ink.drawing import Box, Floats, Positions
 
 GRID = 24
 LAYERS = 4
-CHORDS = 128
-# Orientation is taken this far to either side, as a share of the drawing's extent: enough to hide pixel steps.
-HALF_CHORD = 0.025
+# A chord's length, as a share of the drawing's extent: about a cell, and enough to hide pixel steps.
+SPACING = 0.045
+# Long ink gets longer chords, to keep within about this many.
+MOST_CHORDS = 112
+# Each stroke has this many more, so that a short one keeps its shape.
+SPARE_CHORDS = 2
 # A stroke shorter than this share of the extent is a dot, and is drawn as a small ring, as many people draw one.
 DOT_LENGTH = 0.05
-DOT = 0.025 * np.exp(1j * np.linspace(0, 2 * np.pi, 9))
+DOT = 0.025 * np.exp(1j * np.linspace(0, math.tau, 9))
 # Flat ink is treated as at least this thick, so that a line's tremor isn't blown up.
 LEAST_THICKNESS = 0.15
 # The radius, in cells, over which a chord is spread.
 SPREAD = 1.3
+# The tables have this many rows for a cell, and for a whole turn: finer than any hand.
+PLACES, HEADINGS = 12, 96
+# Added to a place or a heading, which counts from the middle, these give its row.
+MIDDLE_PLACE, MIDDLE_HEADING = GRID * PLACES // 2 + 0.5, HEADINGS // 2 + 0.5
 
-CELLS = (np.arange(GRID, dtype=np.float32)[:, None] - (GRID - 1) / 2) / SPREAD
+_CELLS = np.arange(GRID) - (GRID - 1) / 2
+_PLACES = np.arange(GRID * PLACES + 1)[:, None] / PLACES - GRID / 2
+_HEADINGS = np.linspace(-math.pi, math.pi, HEADINGS + 1)[:, None]
+NEARNESS = np.maximum(0, 1 - np.abs(_PLACES - _CELLS) / SPREAD).astype(np.float32)
+"""Place by cell."""
+ORIENTATIONS = (np.maximum(0, np.cos(2 * _HEADINGS - np.arange(LAYERS) * math.pi / 2)).round(6) / (2 * PLACES)).astype(
+    np.float32
+)
+"""Heading by layer. Twice the angle is the same for both directions of a line."""
+# Widened to a row of the picture, because numpy is slow to broadcast short rows.
+_COLUMNS, _LAYERS = NEARNESS.repeat(LAYERS, 1), np.tile(ORIENTATIONS, GRID)
 
 COARSE = 8
 _BLUR = np.exp(-0.5 * ((np.arange(GRID) - (np.arange(COARSE)[:, None] + 0.5) * GRID / COARSE + 0.5) / 2) ** 2)
 _BLUR = (_BLUR * (_BLUR > 1e-3)).astype(np.float32)  # tiny values would be slow denormals
-_MIDDLES = (np.arange(CHORDS) + 0.5) / CHORDS
-_SIDES = np.array([[-HALF_CHORD], [HALF_CHORD]])
-_LIFT = 1e-9  # the length that a pen lift counts as, so that interpolation never bridges one
 
 
-def chords(positions: Positions, bounds: list[int], extent: float) -> Floats:
-    """Short chords, evenly spaced along the ink.
+class Trace(NamedTuple):
+    """Ink as short chords, each from one of the points to the next."""
 
-    One column each: x at its start and its end, y likewise, and the share of it that is its own and not a neighbour's.
-    """
-    positions = (positions - positions[0]) / extent
-    travelled = _travelled(positions, bounds)
-    marks = travelled.take([*bounds[:-1], -1])
-    dots = [end - start < DOT_LENGTH for start, end in pairwise(marks.tolist())]
-    if any(dots):
-        strokes = [
-            positions[a] + DOT if dot else positions[a:b] for dot, (a, b) in zip(dots, pairwise(bounds), strict=True)
-        ]
-        positions, bounds = np.concatenate(strokes), np.cumsum([0, *map(len, strokes)]).tolist()
-        travelled = _travelled(positions, bounds)
-        marks = travelled.take([*bounds[:-1], -1])
-    middles = _MIDDLES * marks[-1]
-    following = marks.searchsorted(middles)
-    reach = np.minimum(np.maximum(middles + _SIDES, marks.take(following - 1)), marks.take(following) - 2 * _LIFT)
-    points = np.interp(reach, travelled, positions)
-    table = np.empty((5, CHORDS), np.float32)
-    table[:2], table[2:4], table[4] = points.real, points.imag, marks[-1] / CHORDS / (reach[1] - reach[0])
-    return table
+    points: Positions
+    lifts: list[int]
+    """The chords that lead from one stroke to the next."""
 
 
-def _travelled(positions: Positions, bounds: list[int]) -> Floats:
-    lengths = np.zeros(len(positions))
-    np.abs(positions[1:] - positions[:-1], out=lengths[1:])
-    lengths.put(bounds[:-1], _LIFT)
-    return lengths.cumsum()
+def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
+    travelled = np.zeros(len(positions))
+    np.abs(positions[1:] - positions[:-1], out=travelled[1:])
+    np.add.accumulate(travelled, out=travelled)
+    marks = [travelled.item(place) for i in range(1, len(bounds)) for place in (bounds[i - 1], bounds[i] - 1)]
+    lengths = [marks[i + 1] - marks[i] for i in range(0, len(marks), 2)]
+    spacing = max(SPACING * extent, sum(lengths) / MOST_CHORDS)
+    places, dots, count = [], [], 0
+    for length in lengths:
+        places.append(count)
+        if length < DOT_LENGTH * extent:
+            dots.append(count)
+            count += len(DOT)
+        else:
+            count += int(length / spacing) + SPARE_CHORDS + 1
+        places.append(count - 1)
+    points = np.interp(np.interp(np.arange(count), places, marks), travelled, positions)
+    for first in dots:
+        points[first : first + len(DOT)] = points[first + len(DOT) // 2] + extent * DOT
+    return Trace(points, places[1:-1:2])
 
 
-def rasterise(table: Any, cells: Any = CELLS, xp: Any = np) -> Any:
-    """Chords to a picture: row by column by layer, from 0 to 1.
+def scale(side: Any, longer: Any) -> Any:
+    """Places for a unit of ink, along one side of its box.
 
-    The ink's box fills the grid along its longer side. Half of its aspect ratio is taken out (the square root), so that
+    The box fills the grid along its longer side. Half of its aspect ratio is taken out (the square root), so that
     proportions count, but little.
     """
-    batch = tuple(table.shape[:-2])
-    points = table[..., :4, :].reshape((*batch, 2, 2 * CHORDS))
-    low, high = xp.amin(points, -1)[..., None], xp.amax(points, -1)[..., None]
-    sides = high - low
-    longer = xp.maximum(sides[..., :1, :], sides[..., 1:, :])
-    scale = (GRID - 2) * (1 + LEAST_THICKNESS) ** 0.5 / xp.sqrt(longer * (sides + LEAST_THICKNESS * longer))
-    start, end, shares = table[..., 0:4:2, :], table[..., 1:4:2, :], table[..., 4:, :]
+    return (GRID - 2) * PLACES / longer * ((1 + LEAST_THICKNESS) / (side / longer + LEAST_THICKNESS)) ** 0.5
 
-    middles = (start + end - (low + high)) * (scale / (2 * SPREAD))
-    nearness = (1 - abs(middles[..., None, :] - cells)).clip(min=0)
 
-    moves = (end - start) * scale
-    dx, dy = moves[..., :1, :], moves[..., 1:, :]
-    xx, yy = dx * dx, dy * dy
-    # The cosine and sine of twice the angle, which is the same for both directions of a line.
-    weights = shares / xp.sqrt(xx + yy + 1e-6)
-    level, slanted = (xx - yy) * (0.5 * weights), dx * dy * weights
-    layers = xp.concatenate([level, slanted, -level, -slanted], -2).clip(min=0)
-
-    columns = (nearness[..., 0, :, None, :] * layers[..., None, :, :]).reshape((*batch, GRID * LAYERS, CHORDS))
+def rasterise(ink: Trace, box: Box) -> Floats:
+    """Row by column by layer, from 0 to 1, with the last two as one."""
+    x0, y0, x1, y1 = box
+    longer = max(x1 - x0, y1 - y0)
+    points = ink.points - complex(x0 + x1, y0 + y1) / 2
+    points.real *= scale(x1 - x0, longer)
+    points.imag *= scale(y1 - y0, longer)
+    moves = points[1:] - points[:-1]
+    middles = points[:-1] + 0.5 * moves
+    places = (middles.view(np.float64) + MIDDLE_PLACE).astype(np.intp)
+    headings = (np.arctan2(moves.imag, moves.real) * (HEADINGS / math.tau) + MIDDLE_HEADING).astype(np.intp)
+    lengths = np.abs(moves).astype(np.float32)
+    for lift in ink.lifts:
+        lengths[lift] = 0
+    rows, columns = NEARNESS.take(places[1::2], 0, mode="clip"), _COLUMNS.take(places[::2], 0, mode="clip")
+    rows *= lengths[:, None]
+    columns *= _LAYERS.take(headings, 0, mode="clip")
     # Saturating, so that a line drawn twice is much like a line drawn once.
-    return xp.tanh(nearness[..., 1, :, :] @ columns.swapaxes(-1, -2)).reshape((*batch, GRID, GRID, LAYERS))
+    picture: Floats = np.tanh(rows.T.dot(columns))
+    return picture
 
 
 def blurred(picture: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkmatch.ink.drawing import Floats, Ink
-from inkmatch.matching.methods.base import TURNS, Match, best_rows, first_rows
+from inkmatch.matching.methods.base import TURNS, Match, Method, best_rows, first_rows
 
 POINTS = 32
 STARTS = np.arange(0, POINTS, int(POINTS**0.5))
@@ -40,7 +40,7 @@ def cloud(ink: Ink) -> Floats:
     return np.asarray(xy / ((xy.max(0) - xy.min(0)).max() or 1), np.float32)
 
 
-class PointCloud:
+class PointCloud(Method):
     def __init__(self, symbols: Sequence[Floats]) -> None:
         self._firsts = first_rows([len(clouds) for clouds in symbols])
         # |p - q|² as one product: [x, y, x² + y², 1] of a query point with these. Examples come last, to reduce fast.
@@ -52,7 +52,7 @@ class PointCloud:
         return np.stack([cloud(ink.turned(degrees)) for degrees in (TURNS if turning else [0])])
 
     @staticmethod
-    def gather(examples: Sequence[Floats]) -> Floats:
+    def gather(examples: Sequence[Floats], ideal: bool = False) -> Floats:
         return np.concatenate(examples)
 
     def distances(self, points: Floats) -> Floats:
@@ -80,7 +80,7 @@ class PointCloud:
     def match(self, query: Floats) -> Match:
         evidence = (ACCEPTED_DISTANCE - self.distances(query[0])) * EVIDENCE_PER_DISTANCE
         rows = best_rows(evidence, self._firsts)
-        return Match(evidence[rows], (rows - self._firsts) % len(TURNS) * float(TURNS.step))
+        return Match(evidence[rows], ((rows - self._firsts) % len(TURNS) * float(TURNS.step)).item)
 
 
 def _run(gaps: Floats, backward: NDArray[np.intp], starts: NDArray[np.intp], examples: NDArray[np.intp]) -> Floats:

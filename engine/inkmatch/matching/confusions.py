@@ -1,0 +1,40 @@
+"""Which symbols a new example would be mixed up with, found by trying it among its nearest neighbours."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from inkmatch.matching.candidates import Judge, score_of
+from inkmatch.matching.library import Entry, Example
+from inkmatch.matching.methods.base import TURNS, highest
+from inkmatch.results import Candidate
+
+# Likeness is much the same both ways, so a symbol with less evidence than this for the example is in no danger.
+NEIGHBOUR_EVIDENCE = -3
+# Of each neighbour's examples, this many are tried.
+TRIED_EXAMPLES = 8
+
+
+def confusions(judge: Judge, new: Entry) -> list[Candidate]:
+    """`new` has one example, and the options that its symbol will have."""
+    (example,) = new.examples.values()
+    neighbours = [entry for entry in dict.fromkeys(_neighbours(judge, new, example)) if entry.label != new.label]
+    trial = judge.trial([*neighbours, new])
+    found = [(entry, score) for entry, score in _accepting(trial, example) if entry is not new]
+    for entry in neighbours:
+        for theirs in islice(entry.examples.values(), TRIED_EXAMPLES):
+            found += [(entry, score) for taker, score in _accepting(trial, theirs) if taker is new]
+    scores = {entry.label: score for entry, score in sorted(found, key=lambda each: each[1]) if entry.label}
+    return sorted((Candidate(*each) for each in scores.items()), key=lambda each: -each.score)
+
+
+def _neighbours(judge: Judge, new: Entry, example: Example) -> Iterator[Entry]:
+    for degrees in (TURNS if new.turning else [0]) if judge.entries else ():
+        evidence = judge.see(example.ink.turned(degrees)).evidence
+        yield from (judge.entries[place] for place in highest(evidence) if evidence[place] > NEIGHBOUR_EVIDENCE)
+
+
+def _accepting(trial: Judge, example: Example) -> Iterator[tuple[Entry, float]]:
+    contenders, _ = trial.contenders(trial.see(example.ink, example.description))
+    for each in contenders:
+        if each.objection != "unknown" and (score := score_of(each.evidence)) >= trial.strictness(each.entry):
+            yield each.entry, score

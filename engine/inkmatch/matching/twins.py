@@ -1,0 +1,62 @@
+"""Where the pen's direction matters: for a swipe, and between twins, which differ in nothing else."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from inkmatch.matching.library import Entry
+from inkmatch.matching.methods.base import highest
+from inkmatch.matching.motion import REVERSED, SAME_WAY
+from inkmatch.matching.sight import Contender, Sight
+
+# A symbol whose reverse has this much evidence as another symbol has a twin; with the second figure, it may have.
+SAME_SHAPE, SIMILAR_SHAPE = 2.0, -1.0
+# Ink drawn the wrong way loses this much evidence, and keeps at most the second figure: a score of 0.05.
+WRONG_WAY_COST, WRONG_WAY = 8.0, -3.0
+
+
+class Twin(NamedTuple):
+    entry: Entry | None
+    evidence: float
+    """That it has the symbol's shape."""
+
+
+NO_TWIN, CERTAIN_TWIN = Twin(None, -math.inf), Twin(None, math.inf)
+
+
+def twin_of(entry: Entry, sight: Sight, entries: Sequence[Entry]) -> Twin:
+    """The nearest symbol that is drawn the other way in all its examples. `sight` is of an example of `entry`."""
+    for place in highest(sight.evidence).tolist():
+        other, evidence = entries[place], float(sight.evidence[place])
+        if evidence <= SIMILAR_SHAPE:
+            break
+        if other is not entry and other.examples and _opposed(entry, other, sight, place):
+            return Twin(other, evidence)
+    return NO_TWIN
+
+
+def _opposed(entry: Entry, other: Entry, sight: Sight, place: int) -> bool:
+    if other.pack and not other.swipe:  # it is drawn either way, so it takes whichever way is left
+        return other.label in other.pack.dials and sight.evidence[place] > SAME_SHAPE
+    return other.flows.likeness(sight.motion(other, place).flow) < REVERSED
+
+
+def check_direction(sight: Sight, contenders: Sequence[Contender], twin: Callable[[Entry], Twin]) -> None:
+    """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
+    shapes = {each.entry: each.evidence for each in contenders}
+    for each in contenders:
+        entry = each.entry
+        if entry.options.direction == "never" or not entry.examples:
+            continue
+        if entry.options.direction == "always" or entry.swipe:
+            other = CERTAIN_TWIN
+        elif entry.pack or each.evidence < WRONG_WAY or (other := twin(entry)) is NO_TWIN:
+            continue
+        if entry.flows.likeness(sight.motion(entry, each.place).flow) >= SAME_WAY:
+            continue
+        # Two examples may run opposite ways by chance. The less alike they are, the less shape it takes to overrule that.
+        lead = each.evidence - shapes.get(other.entry, each.evidence) if other.entry else 0
+        if other.evidence > SAME_SHAPE + max(0, lead):
+            each.evidence, each.objection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
+        else:
+            each.objection = "ambiguous"
