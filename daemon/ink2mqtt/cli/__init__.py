@@ -9,7 +9,22 @@ from typing import Annotated
 
 import typer
 
-from ink2mqtt.cli import bench, bridge, convert, evaluate, pair, recognize, record, replay, run, symbols, teach, watch
+from ink2mqtt.cli import (
+    backup,
+    bench,
+    bridge,
+    convert,
+    evaluate,
+    pair,
+    recognize,
+    record,
+    replay,
+    run,
+    symbols,
+    tablet,
+    teach,
+    watch,
+)
 from ink2mqtt.cli.common import Command, with_groups
 from ink2mqtt.errors import UserError, printable
 
@@ -17,14 +32,18 @@ from ink2mqtt.errors import UserError, printable
 COMMANDS: dict[str, Command] = {
     "run": run.run,
     "check": run.check,
+    "backup": backup.backup,
     "bench": bench.bench,
     "bridge": bridge.bridge,
     "convert": convert.convert,
     "eval": evaluate.evaluate,
+    "forget": tablet.forget,
     "pair": pair.pair,
     "recognize": recognize.recognize,
     "record": record.record,
     "replay": replay.replay,
+    "restore": backup.restore,
+    "tablet": tablet.tablet,
     "teach": teach.teach,
     "watch": watch.watch,
 }

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
-from ink2mqtt.cli.common import Broker, BrokerOption, ConfigOption, StateDirOption, run_async
-from ink2mqtt.cli.terminal import progress, remark
+from ink2mqtt.cli.common import Broker, BrokerOption, ConfigOption, JsonOption, StateDirOption, run_async
+from ink2mqtt.cli.terminal import print_json, progress, remark, say
 from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ class Daemon:
 
     def use(self, work: Callable[["LibraryClient"], Awaitable[T]], *, or_stopped: bool = False) -> T:
         """With `or_stopped`, someone who named no broker and started no daemon gets the library that `run` would."""
+        from pydantic_core import PydanticSerializationError
+
         from ink2mqtt.tools.client import open_library
 
         if self.broker and self.state_dir:
@@ -42,7 +44,7 @@ class Daemon:
 
         try:
             return run_async(main())
-        except UnicodeEncodeError:
+        except (UnicodeEncodeError, PydanticSerializationError):
             raise UserError("an argument is not valid text in this terminal's encoding") from None
         except UserError as error:
             from ink2mqtt.mqtt import BrokerError
@@ -55,10 +57,26 @@ class Daemon:
             raise
 
 
+@dataclass(kw_only=True)
+class Editor:
+    as_json: JsonOption = False
+    daemon: Daemon
+
+    def change(self, op: str, payload: dict[str, Any], done: str | Callable[[dict[str, Any]], str]) -> None:
+        answer = self.daemon.use(lambda library: library.request(op, payload))
+        if self.as_json:
+            print_json(answer)
+        else:
+            say(done if isinstance(done, str) else done(answer))
+            if answer.get("warning"):
+                remark(f"warning: {answer['warning']}")
+
+
 async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:
     """The library's document, with a progress bar."""
-    symbols = (await library.request("list", {}))["symbols"]
-    total = sum(symbol["examples"] for symbol in symbols if not only or symbol["label"] in only)
+    listing = await library.request("list", {})
+    total = sum(symbol["examples"] for symbol in listing["symbols"] if not only or symbol["label"] in only)
+    total += 0 if only else listing["counter_examples"]
     with progress("fetching examples", total) as advance:
         return await library.export(only or None, advance)
 

@@ -35,7 +35,7 @@ def evaluate(
     from ink2mqtt.settings.model import RecognitionSettings
     from ink2mqtt.tools.evaluation import cross_validate
     from ink2mqtt.tools.report import write_evaluation
-    from inkmatch import BUILTIN, SymbolOptions
+    from inkmatch import SymbolOptions
 
     if output and output.suffix.lower() not in (".html", ".htm", ".svg"):
         raise typer.BadParameter("the name must end in .html or .svg", param_hint="--output")
@@ -44,16 +44,18 @@ def evaluate(
 
     if files:
         drawings = selection.read(read_drawings(*files))
-        if unlabelled := sum(1 for each in drawings if each.strokes and not each.label):
+        if unlabelled := sum(1 for each in drawings if each.strokes and not each.label and not each.nothing):
             remark(f"left out {counted(unlabelled, 'drawing')} with no label")
-        document, tested = to_document(each for each in drawings if each.label or each.library)
-        document["builtin_off"] = document["builtin_off"] if builtin else list(BUILTIN)
+        document, tested = to_document(each for each in drawings if each.label or each.library or each.nothing)
+        tested = [each for each in tested if not each.nothing]
+        if not builtin:
+            document["packs"] = []
         recognition = daemon.settings().recognition
     else:
         document, info = daemon.use(fetch_with_info)
-        tested = [each for each in to_drawings(document) if each.strokes]
+        tested = [each for each in to_drawings(document) if each.label and each.label not in document.get("off", ())]
         tested = list(selection.of(tested)) if tested else []
-        document["builtin_off"] = info["builtin_off"]
+        document |= {"builtin_off": info["builtin_off"], "packs": info["packs"]}
         recognition = RecognitionSettings(**info["recognition"])
 
     recognizer = recognizer_from({**document, "examples": []}, recognition)

@@ -1,7 +1,8 @@
 """The arguments of the commands that take ink from files or change symbols, and what they mean."""
 
 import gc
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -30,6 +31,43 @@ FormatOption = Annotated[
     Format | None, typer.Option("--to", case_sensitive=False, help="Default: by the file's name, or else jsonl.")
 ]
 
+NothingOption = Annotated[bool, typer.Option("--nothing", help="Counter-examples: ink that must fire no symbol.")]
+ResultOption = Annotated[str | None, typer.Option(metavar="ID", help="Take a recent result's ink.")]
+EagerOption = Annotated[
+    bool | None, typer.Option("--eager/--no-eager", help="Answer at once, though the ink may begin a doodle.")
+]
+ModeOption = Annotated[
+    Literal["gestures", "sketch"] | None,
+    typer.Option(case_sensitive=False, help="In a sketch, symbols lie among other ink."),
+]
+ExpectOption = Annotated[
+    str | None, typer.Option(metavar="MIN..MAX|WORD,...", help="The only text to accept, such as 5..30. '' is any.")
+]
+
+
+def expected(text: str | None) -> dict[str, Any]:
+    """What --expect adds to a request."""
+    if text is None:
+        return {}
+    if ".." not in text:
+        return {"expect": [word for word in map(str.strip, text.split(",")) if word] or None}
+    number = r"\s*([-+]?\d+(?:[.,]\d+)?)\s*"
+    if not (ends := re.fullmatch(rf"{number}\.\.{number}", text)):
+        raise typer.BadParameter("a range is two numbers, such as 5..30", param_hint="--expect")
+    low, high = (float(end.replace(",", ".")) for end in ends.groups())
+    return {"expect": {"min": low, "max": high}}
+
+
+def describe_tablet(options: Mapping[str, Any]) -> str:
+    words, expect = [f"mode {options.get('mode') or 'gestures'}"], options.get("expect")
+    if options.get("eager") is not None:
+        words.append("eager" if options["eager"] else "not eager")
+    if expect:
+        words.append(
+            "expects " + (",".join(expect) if isinstance(expect, list) else "{min:g}..{max:g}".format(**expect))
+        )
+    return ", ".join(words)
+
 
 @dataclass
 class Selection:
@@ -44,7 +82,7 @@ class Selection:
         found = False
         for drawing in islice((each for each in drawings if not wanted or each.label in wanted), self.limit):
             found = True
-            yield replace(drawing, label=label) if label and drawing.strokes else drawing
+            yield replace(drawing, label=label) if label and drawing.strokes and not drawing.nothing else drawing
         if not found:
             named = " or ".join(map(quote, wanted))
             raise UserError(f"no drawing is labelled {named}" if wanted else "there is no ink")
@@ -91,6 +129,7 @@ class SymbolFlags:
     strictness: Annotated[
         str | None, typer.Option(metavar="0..1|default", help="The least score at which the symbol is accepted.")
     ] = None
+    eager: EagerOption = None
 
     def given(self) -> dict[str, Any]:
         options = {name: value for name, value in vars(self).items() if value is not None}

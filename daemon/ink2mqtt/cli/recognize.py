@@ -1,83 +1,142 @@
 """`recognize`: what a library makes of the drawings in a file."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import JsonOption
-from ink2mqtt.cli.daemon import Daemon, fetch_with_info
-from ink2mqtt.cli.ink_options import FilesArgument, Selection
-from ink2mqtt.cli.terminal import print_json, print_table, progress, remark
+from ink2mqtt.cli.common import JsonOption, output_option
+from ink2mqtt.cli.daemon import Daemon, fetch
+from ink2mqtt.cli.ink_options import ExpectOption, FilesArgument, ModeOption, Selection, expected
+from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark
 
 if TYPE_CHECKING:
     from ink2mqtt.formats import Drawing
     from ink2mqtt.tools.client import LibraryClient
 
-# A request costs a few times what recognising does, and the daemon's time at that. With more drawings than this, it
-# pays to fetch the library once.
+Result = dict[str, Any]
+
+# A request costs a few times what recognising does, and the daemon's time at that. With more drawings than this, or
+# more strokes in sketches, it pays to fetch the library once.
 MOST_REQUESTS = 200
 
 
 def recognize(
     files: FilesArgument,
-    tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Use this tablet's set and size.")] = None,
+    tablet: Annotated[str | None, typer.Option(metavar="NAME", help="Use this tablet's set, size and options.")] = None,
+    mode: ModeOption = None,
+    expect: ExpectOption = None,
+    one_page: Annotated[bool, typer.Option("--one-page", help="Join all the drawings, as they lie.")] = False,
+    output: Annotated[Path | None, output_option("Draw the sketch with its shapes tidied, as .svg.")] = None,
     *,
     selection: Selection,
     as_json: JsonOption = False,
     daemon: Daemon,
 ) -> None:
-    """Recognise each drawing of a file. It triggers no automation."""
-    drawings = selection.read_ink(files)
+    """Recognise each drawing of a file, as a symbol, a text or a sketch. It triggers no automation."""
+    if output and output.suffix.lower() != ".svg":
+        raise typer.BadParameter("the name must end in .svg", param_hint="--output")
+    asked = {"tablet": tablet, **({"mode": mode} if mode else {}), **expected(expect)}
+    drawings = [drawing for drawing in selection.read_ink(files) if not drawing.eraser]
+    if one_page and drawings:
+        drawings = [_joined(drawings)]
 
-    async def answer_all(library: "LibraryClient") -> list[dict[str, Any]]:
-        answer = await _answerer(library, tablet, here=len(drawings) > MOST_REQUESTS and not daemon.state_dir)
+    async def answer_all(library: "LibraryClient") -> tuple[bool, list[Result]]:
+        info = await library.request("info", asked)
+        sketching = info["tablet"]["mode"] == "sketch"
+        if output and not sketching:
+            raise typer.BadParameter("it draws a sketch, so give --mode sketch", param_hint="--output")
+        if asked.get("expect") and not info["characters"]:
+            raise typer.BadParameter(
+                "no text is read until `symbols pack digits on`, or letters", param_hint="--expect"
+            )
+        work = sum(len(drawing.strokes) for drawing in drawings) if sketching else len(drawings)
+        if work > MOST_REQUESTS and not daemon.state_dir:
+            answer = _here(await fetch(library), info)
+        else:
+            answer = lambda ink: library.request("recognize", {**asked, "strokes": ink.strokes, "size": ink.size})  # noqa: E731
         results = []
         with progress("recognising", len(drawings)) as advance:
             for drawing in drawings:
                 with drawing.blamed():
                     results.append({"place": drawing.place, "expected": drawing.label, **await answer(drawing)})
                 advance()
-        return results
+        return sketching, results
 
-    results = daemon.use(answer_all, or_stopped=True)
+    sketching, results = daemon.use(answer_all, or_stopped=True)
     if as_json:
         for result in results:
             print_json(result)
-        return
-    print_table(("drawing", "labelled", "recognised", "score", "next best"), map(_row, results), right=[3])
-    labelled = [result for result in results if result["expected"]]
-    if len(labelled) > 1:
-        right = sum(result["label"] == result["expected"] for result in labelled)
-        remark(f"{right:,} of {len(labelled):,} were recognised as they are labelled ({right / len(labelled):.1%})")
+    else:
+        (_print_sketches if sketching else _print_drawings)(results)
+    if output:
+        from ink2mqtt.formats import write_file
+        from ink2mqtt.tools import tidy
+
+        write_file(
+            output, tidy.write([(ink.strokes, each["symbols"]) for ink, each in zip(drawings, results, strict=True)])
+        )
+        remark(f"drew {counted(len(results), 'page')} in {output}")
 
 
-async def _answerer(
-    library: "LibraryClient", tablet: str | None, here: bool
-) -> Callable[["Drawing"], Awaitable[dict[str, Any]]]:
-    if not here:
-        return lambda ink: library.request("recognize", {"strokes": ink.strokes, "size": ink.size, "tablet": tablet})
+def _joined(drawings: list["Drawing"]) -> "Drawing":
+    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+    if all(len(stroke[0]) > 2 for stroke in strokes):
+        strokes.sort(key=lambda stroke: stroke[0][2])
+    return replace(drawings[0], label=None, strokes=strokes)
+
+
+def _here(document: Result, info: Result) -> Callable[["Drawing"], Awaitable[Mapping[str, Any]]]:
     import asyncio
 
-    from ink2mqtt.protocol.results import as_recognition
+    from ink2mqtt.library.reading import read
     from ink2mqtt.settings.engine import stream_from
 
-    stream = stream_from(*await fetch_with_info(library, tablet))()
+    new_stream = stream_from(document, info)
 
-    async def answer(ink: "Drawing") -> dict[str, Any]:
+    async def answer(ink: "Drawing") -> Mapping[str, Any]:
         # The connection needs its turn, and so does Ctrl-C.
         await asyncio.sleep(0)
-        return dict(as_recognition(stream.recognizer.recognize(ink.strokes, size=stream.params.size or ink.size)))
+        return await read(new_stream(), ink.strokes, ink.size)
 
     return answer
 
 
-def _row(result: dict[str, Any]) -> tuple[str, ...]:
+def _print_drawings(results: list[Result]) -> None:
+    print_table(("drawing", "labelled", "recognised", "score", "next best"), map(_row, results), right=[3])
+    labelled = [result for result in results if result["expected"]]
+    if len(labelled) > 1:
+        right = sum(result["expected"] in (result["label"], result["text"]) for result in labelled)
+        remark(f"{right:,} of {len(labelled):,} were recognised as they are labelled ({right / len(labelled):.1%})")
+
+
+def _row(result: Result) -> tuple[str, ...]:
     others = [each for each in result["candidates"] if each["label"] != result["label"]]
+    text = result["text"] and f'text "{result["text"]}"'
     return (
         result["place"],
         result["expected"] or "-",
-        result["label"] or f"rejected: {result['reason'].replace('_', ' ')}",
+        result["label"] or text or f"rejected: {result['reason'].replace('_', ' ')}",
         f"{result['score']:.2f}",
         f"{others[0]['label']} {others[0]['score']:.2f}" if others else "-",
     )
+
+
+def _print_sketches(pages: list[Result]) -> None:
+    rows = [
+        (
+            page["place"],
+            symbol["label"],
+            f"{symbol['score']:.2f}",
+            ",".join(map(str, symbol["strokes"])),
+            " ".join(f"{edge:g}" for edge in symbol["bbox"]),
+        )
+        for page in pages
+        for symbol in page["symbols"]
+        if symbol["label"]
+    ]
+    print_table(("page", "symbol", "score", "strokes", "left top right bottom"), rows, right=[2])
+    other = sum(len(symbol["strokes"]) for page in pages for symbol in page["symbols"] if not symbol["label"])
+    remark(f"{counted(len(rows), 'symbol')}, and {counted(other, 'stroke')} of other ink")

@@ -7,7 +7,15 @@ import typer
 
 from ink2mqtt.cli.common import JsonOption, YesOption, output_option
 from ink2mqtt.cli.daemon import Daemon, fetch
-from ink2mqtt.cli.ink_options import FilesArgument, FormatOption, LabelOption, OnlyOption, Selection, check_examples
+from ink2mqtt.cli.ink_options import (
+    FilesArgument,
+    FormatOption,
+    LabelOption,
+    NothingOption,
+    OnlyOption,
+    Selection,
+    check_examples,
+)
 from ink2mqtt.cli.terminal import confirm, counted, print_json, print_table, progress, remark, say
 from ink2mqtt.errors import UserError
 
@@ -17,6 +25,7 @@ if TYPE_CHECKING:
 
 def show(
     labels: Annotated[list[str] | None, typer.Argument(metavar="[LABEL...]", help="Default: every symbol.")] = None,
+    nothing: NothingOption = False,
     output: Annotated[Path | None, output_option("Draw the examples, as .svg or .html.")] = None,
     as_json: JsonOption = False,
     *,
@@ -25,8 +34,11 @@ def show(
     """Show symbols' examples, or draw them."""
 
     async def show_all(library: "LibraryClient") -> list[dict[str, Any]]:
-        wanted = labels or [symbol["label"] for symbol in (await library.request("list", {}))["symbols"]]
-        return [await library.show(label) for label in wanted]
+        wanted: list[str | None] = [*(labels or ()), *[None] * nothing]
+        if not wanted:
+            listing = await library.request("list", {})
+            wanted = [symbol["label"] for symbol in listing["symbols"]] + [None] * bool(listing["counter_examples"])
+        return [{"label": None, **await library.show(label)} for label in wanted]
 
     symbols = daemon.use(show_all)
     if output:
@@ -57,7 +69,7 @@ def import_(
 
     found = read_drawings(*files)
     if skip_unlabelled:
-        found = (drawing for drawing in found if drawing.label or drawing.library)
+        found = (drawing for drawing in found if drawing.label or drawing.library or drawing.nothing)
     document, examples = to_document(selection.read(found, label))
     if replace:
         confirm("Delete every taught symbol, and replace them with these?", yes)
@@ -77,6 +89,8 @@ def import_(
         return
     labels = list(dict.fromkeys(example["label"] for example in document["examples"]))
     of = labels[0] if len(labels) == 1 else counted(len(labels), "symbol")
+    if "counter_examples" in document:
+        of = f"{of} and of nothing" if labels else "nothing"
     skipped = f"; {summary['skipped']:,} already there" if summary["skipped"] else ""
     removed = f"; {summary['removed']:,} deleted" if summary["removed"] else ""
     say(f"imported {counted(summary['added'], 'example')} of {of}{skipped}{removed}")
@@ -95,22 +109,27 @@ def export(
 
     document = daemon.use(lambda library: fetch(library, only))
     if only:
-        document = {key: document[key] for key in ("examples", "options")}
+        document = {key: document[key] for key in ("examples", "options", "off") if key in document}
     write_drawings(file, to_drawings(document), to)
-    if file or not document["examples"]:
-        remark(f"exported {counted(len(document['examples']), 'example')}" + (f" to {file}" if file else ""))
+    count = len(document["examples"]) + len(document.get("counter_examples", ()))
+    if file or not count:
+        remark(f"exported {counted(count, 'example')}" + (f" to {file}" if file else ""))
 
 
 def _describe(symbol: dict[str, Any]) -> None:
-    strictness = "default" if symbol["strictness"] is None else symbol["strictness"]
-    say(f"{symbol['label']}: rotation {symbol['rotation']}, direction {symbol['direction']}, strictness {strictness}")
+    if symbol["label"] is None:
+        say("counter-examples")
+    else:
+        strictness = "default" if symbol["strictness"] is None else symbol["strictness"]
+        options = f"rotation {symbol['rotation']}, direction {symbol['direction']}, strictness {strictness}"
+        say(f"{symbol['label']}: {options}{', eager' * symbol['eager']}{'' if symbol['enabled'] else ', switched off'}")
     rows = [(name, len(strokes), sum(map(len, strokes))) for name, strokes in _examples(symbol)]
     print_table(("example", "strokes", "points"), rows, right=[1, 2])
     print()
 
 
 def _examples(symbol: dict[str, Any]) -> list[tuple[str, Any]]:
-    builtin = [("built-in", strokes) for strokes in symbol["builtin_examples"]]
+    builtin = [("built-in", strokes) for strokes in symbol.get("builtin_examples", ())]
     return builtin + [(str(example["id"]), example["strokes"]) for example in symbol["examples"]]
 
 
@@ -119,7 +138,10 @@ def _draw(symbols: list[dict[str, Any]], output: Path) -> None:
     from ink2mqtt.tools.report import gallery
 
     drawings = {
-        symbol["label"]: [Drawing(symbol["label"], strokes, place=name) for name, strokes in _examples(symbol)]
+        symbol["label"] or "(nothing)": [
+            Drawing(symbol["label"], strokes, nothing=not symbol["label"], place=name)
+            for name, strokes in _examples(symbol)
+        ]
         for symbol in symbols
     }
     if output.suffix.lower() in (".html", ".htm"):

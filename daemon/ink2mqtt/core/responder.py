@@ -113,7 +113,9 @@ class Responder:
         self._counters.requests += 1
         if isinstance(outcome, UserError):
             self._counters.failed_requests += 1
-            message = Response(status="error", data={}, error=str(outcome), code=outcome.code, transaction=transaction)
+            message = Response(
+                status="error", data=outcome.data, error=str(outcome), code=outcome.code, transaction=transaction
+            )
         else:
             message = Response(status="ok", data=outcome, error=None, code=None, transaction=transaction)
         return wire.encode(message, self._output)

@@ -153,7 +153,6 @@ class Core:
 
     @operation("forget", requests.OfTablet)
     async def _forget(self, request: requests.OfTablet) -> responses.ForTablet:
-        if request.tablet not in self.library.fixed.tablets:
-            await self.request("assign", {"tablet": request.tablet, "set": None})
+        await self.library.forget_tablet(request.tablet)
         self.on_tablet_forgotten(request.tablet)
         return {"tablet": request.tablet}

@@ -53,7 +53,7 @@ class Teaching:
             self.deliver("tablet", result.tablet, ink)
             self.on_drawn(result.tablet, ink)
 
-    async def find_ink(self, request: requests.Teach) -> bytes:
+    async def find_ink(self, request: requests.InkSource) -> bytes:
         if request.tablet:
             return await self._next_drawing(request.tablet, request.timeout_s)
         result = request.result or ""

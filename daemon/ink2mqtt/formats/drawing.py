@@ -20,7 +20,7 @@ Stroke = list[Point]
 STANDARD_INPUT = "standard input"
 
 # What a drawing can say about its symbol, so that an exported library comes back whole.
-OPTION_NAMES = ("rotation", "direction", "strictness")
+OPTION_NAMES = ("rotation", "direction", "strictness", "eager")
 
 # A page's transcription fits. The library has its own, lower limit for a symbol's label.
 MAX_TEXT_LENGTH = 5000
@@ -44,6 +44,7 @@ class Drawing:
     library: Mapping[str, Any] = field(default_factory=dict)  # what an export says besides its examples, such as sets
     size: tuple[float, float] | None = None  # of the surface that it was drawn on
     eraser: bool = False  # made with a pen's other end: kept by a conversion, never recognised
+    nothing: bool = False  # a counter-example: ink like this is no symbol
     place: str = field(default="", compare=False)
 
     @classmethod
@@ -58,6 +59,7 @@ class Drawing:
                 library=_library(record.get("library", {})),
                 size=_size(record.get("size")),
                 eraser=record.get("eraser") is True,
+                nothing=record.get("nothing") is True,
                 place=place,
             )
         except ValueError as error:
@@ -80,6 +82,8 @@ class Drawing:
             details["size"] = list(self.size)
         if self.eraser:
             details["eraser"] = True
+        if self.nothing:
+            details["nothing"] = True
         return details
 
     def record(self) -> dict[str, Any]:
@@ -118,14 +122,15 @@ def _text(value: object, name: str) -> str | None:
 
 def _option(name: str, value: object) -> object:
     # Which values make sense is for the library to say.
-    if not (value is None or _in_range([value]) or (isinstance(value, str) and not _NOT_TEXT.search(value))):
-        raise ValueError(f"{name} must be a word or a number")
+    word = isinstance(value, str) and not _NOT_TEXT.search(value)
+    if not (word or isinstance(value, bool | None) or _in_range([value])):
+        raise ValueError(f"{name} must be a word, a number, true or false")
     return value
 
 
 def _library(value: Any, depth: int = 0) -> Any:
     """Objects and lists of plain values, no deeper than an export makes them."""
-    if depth > 3 or (depth == 0 and not isinstance(value, dict)):
+    if depth > 4 or (depth == 0 and not isinstance(value, dict)):
         raise ValueError('"library" must be an object as `ink2mqtt symbols export` writes it')
     if isinstance(value, dict):
         return {_option("a name in library", name): _library(item, depth + 1) for name, item in value.items()}

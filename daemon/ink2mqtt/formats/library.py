@@ -14,8 +14,16 @@ from ink2mqtt.protocol.topics import check_label
 
 Document = dict[str, Any]
 
-_DEFAULTS = {"rotation": "upright", "direction": "auto", "strictness": None}
-_LIBRARY_KEYS = {"options": dict, "builtin_off": list, "sets": dict, "tablets": dict}
+_DEFAULTS = {"rotation": "upright", "direction": "auto", "strictness": None, "eager": False}
+_LIBRARY_KEYS = {
+    "options": dict,
+    "builtin_off": list,
+    "sets": dict,
+    "tablets": dict,
+    "off": list,
+    "packs": list,
+    "tablet_options": dict,
+}
 
 
 def to_drawings(document: Document) -> Iterator[Drawing]:
@@ -28,19 +36,25 @@ def to_drawings(document: Document) -> Iterator[Drawing]:
     for example in examples:
         label = example["label"]
         yield Drawing(label, example["strokes"], options=options.get(label, {}), place=f"example {example.get('id')}")
+    for example in document.get("counter_examples", ()):
+        yield Drawing(None, example["strokes"], nothing=True, place=f"example {example.get('id')}")
     taught = {example["label"] for example in examples}
     rest = {**document, "options": {label: given for label, given in options.items() if label not in taught}}
-    if library := {key: rest[key] for key in _LIBRARY_KEYS if rest.get(key)}:
+    if library := {key: rest[key] for key in _LIBRARY_KEYS if rest.get(key) or (key == "packs" and key in rest)}:
         yield Drawing(None, [], library=library)
 
 
 def to_document(drawings: Iterable[Drawing]) -> tuple[Document, list[Drawing]]:
-    """The document, and the drawing that each of its examples came from."""
-    document: Document = {"examples": [], **{key: kind() for key, kind in _LIBRARY_KEYS.items()}}
+    """The document, and the drawing that each of its examples and counter-examples came from."""
+    document: Document = {"examples": [], "options": {}, "builtin_off": []}
     examples = []
     for drawing in drawings:
         with drawing.blamed():
             _merge_library(document, drawing)
+            if drawing.nothing and drawing.strokes:
+                document.setdefault("counter_examples", []).append({"strokes": drawing.strokes})
+                examples.append(drawing)
+                continue
             if drawing.strokes or drawing.options:
                 if drawing.label is None:
                     raise UserError("this ink has no label: give it one with --label, or use --skip-unlabelled")
@@ -59,10 +73,10 @@ def _merge_library(document: Document, drawing: Drawing) -> None:
         if key == "options":
             for label, options in drawing.library[key].items():
                 _merge_options(document, check_label(label), options)
-        elif key == "builtin_off":
-            document[key] += value
+        elif isinstance(value, list):
+            document[key] = document.get(key, []) + value
         else:
-            document[key] |= value
+            document[key] = document.get(key, {}) | value
 
 
 def _merge_options(document: Document, label: str, options: Any) -> None:
@@ -71,8 +85,10 @@ def _merge_options(document: Document, label: str, options: Any) -> None:
     from inkmatch import SymbolOptions
 
     if not isinstance(options, dict) or not options.keys() <= _DEFAULTS.keys():
-        raise UserError(f"the options of {quote(label)} must be rotation, direction and strictness")
+        raise UserError(f"the options of {quote(label)} must be rotation, direction, strictness and eager")
     options = {name: value.lower() if isinstance(value, str) else value for name, value in options.items()}
+    if not isinstance(options.get("eager", False), bool):
+        raise UserError("eager must be true or false")
     SymbolOptions(**options)
     known = document["options"].setdefault(label, {})
     for name, value in options.items():

@@ -59,7 +59,7 @@ def fit(strokes: list[Stroke], side: float) -> tuple[float, float, float]:
 def _cell(drawing: Drawing, x: int, y: int, places: bool) -> str:
     captions = "".join(
         f'<text x="{x + CELL // 2}" y="{y + CELL + 10 + row * LINE}" fill="#444b5a">{escape(_shortened(text))}</text>\n'
-        for row, text in enumerate([drawing.label or "", drawing.place][: 1 + places])
+        for row, text in enumerate([drawing.label or "(nothing)" * drawing.nothing, drawing.place][: 1 + places])
     )
     scale, dx, dy = fit(drawing.strokes, CELL - 2 * MARGIN)
     transform = f"translate({x + MARGIN + dx:.9g} {y + MARGIN + dy:.9g}) scale({scale:.9g})"

@@ -1,6 +1,8 @@
 """The library as plain data: raw examples, and everything that the user has said about the symbols."""
 
 import hashlib
+import time
+import zlib
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, cast
 
@@ -8,10 +10,17 @@ import msgpack
 import numpy as np
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.protocol.responses import OptionValues, SetupDocument
+from ink2mqtt.protocol.listening import DEFAULT_PACKS
+from ink2mqtt.protocol.responses import OptionValues, SetupDocument, Undoable
 from inkmatch import InkError, Strokes, SymbolOptions, as_strokes, check_example
 
 DEFAULT_OPTIONS = SymbolOptions()
+# The label of counter-examples. No symbol's can be empty.
+NOTHING = ""
+# A wrong deletion is noticed within a day, and deleted ink shouldn't linger.
+UNDO_S = 24 * 3600
+MAX_DELETIONS = 20
+MAX_DELETED_BYTES = 16 * 1024 * 1024
 
 
 def pack_ink(strokes: Strokes) -> bytes:
@@ -53,14 +62,52 @@ class Example(NamedTuple):
     ink: bytes
 
 
+class Deletion(NamedTuple):
+    """All that it takes to bring back a symbol, or some of its examples."""
+
+    id: int
+    label: str
+    time: float
+    whole: bool
+    inks: list[tuple[int, bytes]]
+    options: OptionValues
+    had_shapes: bool
+    was_off: bool
+
+    def examples(self) -> list[Example]:
+        return [Example(number, self.label, digest_of(ink), ink) for number, ink in self.inks]
+
+    def summary(self) -> Undoable:
+        label, examples = self.label or None, len(self.inks)
+        return {"id": self.id, "label": label, "examples": examples, "whole": self.whole, "time": self.time}
+
+
+def undoable(deletions: list[Deletion], now: float) -> list[Deletion]:
+    """Those that are still kept, oldest first. The newest is kept whatever its size."""
+    kept = [each for each in deletions[-MAX_DELETIONS:] if each.time > now - UNDO_S]
+    while sum(len(ink) for each in kept[:-1] for _, ink in each.inks) > MAX_DELETED_BYTES:
+        del kept[0]
+    return kept
+
+
 @dataclass(frozen=True)
 class Setup:
     """All but the examples. It is replaced whole, never changed."""
 
     options: dict[str, SymbolOptions] = field(default_factory=dict)
     builtin_off: frozenset[str] = frozenset()
+    """Labels whose built-in shapes are not used. What is taught under them is."""
     sets: dict[str, list[str]] = field(default_factory=dict)
     tablets: dict[str, str] = field(default_factory=dict)
+    off: frozenset[str] = frozenset()
+    """Symbols that never fire."""
+    packs: frozenset[str] | None = None
+    """None until somebody has chosen."""
+    tablet_options: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @property
+    def packs_on(self) -> frozenset[str]:
+        return frozenset(DEFAULT_PACKS) if self.packs is None else self.packs
 
     def options_of(self, label: str) -> SymbolOptions:
         return self.options.get(label, DEFAULT_OPTIONS)
@@ -69,21 +116,43 @@ class Setup:
         return cast(OptionValues, dict(vars(self.options_of(label))))
 
     def joined(self, newer: "Setup") -> "Setup":
+        tablets = {name: self.tablet_options.get(name, {}) | given for name, given in newer.tablet_options.items()}
         return Setup(
             self.options | newer.options,
             self.builtin_off | newer.builtin_off,
             self.sets | newer.sets,
             self.tablets | newer.tablets,
+            self.off | newer.off,
+            self.packs if newer.packs is None else newer.packs,
+            self.tablet_options | tablets,
         )
 
     def as_document(self) -> SetupDocument:
-        options = {label: self.values_of(label) for label in self.options}
-        return {"options": options, "builtin_off": sorted(self.builtin_off), "sets": self.sets, "tablets": self.tablets}
+        document: SetupDocument = {
+            "options": {label: self.values_of(label) for label in self.options},
+            "builtin_off": sorted(self.builtin_off),
+            "sets": self.sets,
+            "tablets": self.tablets,
+        }
+        if self.off:
+            document["off"] = sorted(self.off)
+        if self.packs is not None:
+            document["packs"] = sorted(self.packs)
+        if self.tablet_options:
+            document["tablet_options"] = self.tablet_options
+        return document
 
     @classmethod
     def from_document(cls, document: dict[str, Any]) -> Self:
-        options = {label: SymbolOptions(**options) for label, options in document["options"].items()}
-        return cls(options, frozenset(document["builtin_off"]), dict(document["sets"]), dict(document["tablets"]))
+        return cls(
+            {label: SymbolOptions(**options) for label, options in document["options"].items()},
+            frozenset(document["builtin_off"]),
+            dict(document["sets"]),
+            dict(document["tablets"]),
+            frozenset(document.get("off", ())),
+            frozenset(document["packs"]) if "packs" in document else None,
+            dict(document.get("tablet_options", {})),
+        )
 
 
 @dataclass(frozen=True)
@@ -93,30 +162,46 @@ class Change:
     setup: Setup
     add: list[Example] = field(default_factory=list)
     remove: list[Example] = field(default_factory=list)
+    deletions: list[Deletion] | None = None
+    """All that can be undone afterwards. None leaves them as they are."""
 
 
 class Catalog:
-    def __init__(self) -> None:
+    def __init__(self, after_revision: int = 0) -> None:
         self.setup = Setup()
         self.examples: dict[int, Example] = {}
         self.symbols: dict[str, dict[str, Example]] = {}
         """Label, then digest: a symbol never holds the same ink twice."""
+        self.deletions: list[Deletion] = []
         self.next_id = 1
         self.ink_bytes = 0
-        self.revision = 0
+        # From the clock, so that no revision comes again after a restart or a restore.
+        self.revision = max(time.time_ns() // 1_000_000, after_revision + 1)
+        self._revisions: dict[str, int] = {}
 
     def examples_of(self, label: str) -> list[Example]:
-        return list(self.symbols.get(label, {}).values())
+        return sorted(self.symbols.get(label, {}).values())
+
+    def revision_of(self, label: str) -> int:
+        """A number that changes when its examples do."""
+        if label not in self._revisions:
+            examples = "".join(f"{each.id}{each.digest}" for each in self.examples_of(label))
+            self._revisions[label] = zlib.crc32(examples.encode())
+        return self._revisions[label]
 
     def apply(self, change: Change) -> None:
+        self.revision += 1
         for example in change.remove:
             del self.examples[example.id], self.symbols[example.label][example.digest]
+            self._revisions.pop(example.label, None)
             if not self.symbols[example.label]:
                 del self.symbols[example.label]
             self.ink_bytes -= len(example.ink)
         for example in change.add:
             self.examples[example.id] = self.symbols.setdefault(example.label, {})[example.digest] = example
+            self._revisions.pop(example.label, None)
             self.next_id = max(self.next_id, example.id + 1)
             self.ink_bytes += len(example.ink)
         self.setup = change.setup
-        self.revision += 1
+        if change.deletions is not None:
+            self.deletions = change.deletions

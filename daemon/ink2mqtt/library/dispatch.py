@@ -6,7 +6,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.protocol.requests import Request, parse
+from ink2mqtt.library.pieces import Pieces
+from ink2mqtt.protocol.requests import Envelope, ReadPiece, Request, WritePiece, parse
+from ink2mqtt.protocol.responses import Piece, Staged
 from inkmatch import InkError
 
 Handler = Callable[[Any, Any], Awaitable[Mapping[str, Any]]]
@@ -43,6 +45,8 @@ class Dispatcher:
     def __init__(self, lock: asyncio.Lock) -> None:
         self._lock = lock
         self._owners: dict[str, object] = {}
+        self._pieces = Pieces()
+        self.add(self)
 
     def add(self, *owners: object) -> None:
         for owner in owners:
@@ -55,9 +59,23 @@ class Dispatcher:
                 f"there is no request {quote(name)}; there are {', '.join(self._owners)}", "unknown_request"
             )
         wanted = OPERATIONS[name]
+        envelope = Envelope()
+        if wanted.schema not in (ReadPiece, WritePiece):
+            envelope = parse(Envelope, payload)
+            rest = {key: value for key, value in payload.items() if key not in Envelope.model_fields}
+            payload = rest | self._pieces.joined(envelope.pieces) if envelope.pieces else rest
         request = parse(wanted.schema, payload)
         try:
             async with self._lock if wanted.exclusive else contextlib.nullcontext():
-                return dict(await wanted.handler(self._owners[name], request))
+                data = await wanted.handler(self._owners[name], request)
         except InkError as error:
             raise UserError(str(error)) from None
+        return dict(self._pieces.first(data, envelope.max_bytes) if envelope.max_bytes else data)
+
+    @operation("read_piece", ReadPiece, read_only=True)
+    async def _read_piece(self, request: ReadPiece) -> Piece:
+        return self._pieces.read(request)
+
+    @operation("write_piece", WritePiece)
+    async def _write_piece(self, request: WritePiece) -> Staged:
+        return self._pieces.write(request)

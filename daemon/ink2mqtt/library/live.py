@@ -1,18 +1,35 @@
 """The library in use: the catalog, with the settings laid over it, kept in step with the disk and the engine."""
 
 import asyncio
+import time
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library.catalog import DEFAULT_OPTIONS, Catalog, Change, Setup, ink_as_lists
+from ink2mqtt.library.catalog import DEFAULT_OPTIONS, NOTHING, Catalog, Change, Example, Setup, ink_as_lists, undoable
 from ink2mqtt.library.matcher import Matcher
 from ink2mqtt.library.store import Store
+from ink2mqtt.library.vocabulary import Choice, Vocabulary, packs_by_label
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
+from ink2mqtt.protocol.listening import NO_SYMBOLS, TABLET_OPTIONS
 from ink2mqtt.protocol.responses import Entry, Listing
 from ink2mqtt.settings.engine import new_recognizer
 from ink2mqtt.settings.model import Settings, TabletSettings
 from ink2mqtt.system.signals import Signal
-from inkmatch import BUILTIN, Strokes, SymbolSet
+from inkmatch import PACKS, Strokes, SymbolSet
+
+
+def _fixed_by(settings: Settings) -> Setup:
+    symbols, tablets = settings.symbols, settings.tablets.items()
+    options = {name: tablet.model_dump(include=set(TABLET_OPTIONS), exclude_none=True) for name, tablet in tablets}
+    return Setup(
+        builtin_off=frozenset(symbols.builtin_off if symbols.builtin else packs_by_label()),
+        sets=symbols.sets,
+        tablets={name: tablet.set for name, tablet in tablets if tablet.set},
+        packs=None if symbols.packs is None else frozenset(symbols.packs),
+        tablet_options={name: given for name, given in options.items() if given},
+    )
 
 
 class Library:
@@ -21,13 +38,8 @@ class Library:
     def __init__(self, settings: Settings, store: Store | None) -> None:
         self.settings = settings
         self.catalog = store.load() if store else Catalog()
-        self.fixed = Setup(
-            builtin_off=frozenset(settings.symbols.builtin_off if settings.symbols.builtin else BUILTIN),
-            sets=settings.symbols.sets,
-            tablets={name: tablet.set for name, tablet in settings.tablets.items() if tablet.set},
-        )
+        self.fixed = _fixed_by(settings)
         """What the settings say. It wins over what is stored, and no request changes it."""
-        self.setup = self.catalog.setup.joined(self.fixed)
         self.lock = asyncio.Lock()
         """Held from reading the catalog for a change until that change is committed."""
         self.loaded = asyncio.Event()
@@ -35,7 +47,7 @@ class Library:
         self._store = store
         self.recognizer = new_recognizer(settings.recognition)
         self._matcher = Matcher(self.recognizer)
-        self._views: dict[str, SymbolSet] = {}
+        self._follow_catalog()
 
     async def load(self) -> None:
         """Fill the recogniser. A command that only edits the library never has to."""
@@ -44,15 +56,22 @@ class Library:
                 await self._matcher.sync(self.catalog, self.setup)
                 self.loaded.set()
 
+    async def change(self, add: Iterable[Example] = (), remove: Iterable[Example] = (), **setup: Any) -> None:
+        """Commit a change that leaves the rest of the set-up as it is."""
+        await self.commit(Change(replace(self.catalog.setup, **setup), list(add), list(remove)))
+
     async def commit(self, change: Change) -> None:
-        labels = self._labels_after(change)
+        taught = self._taught_after(change)
+        labels = taught | packs_by_label().keys()
         options = change.setup.options.items()
         kept = {label: each for label, each in options if label in labels and each != DEFAULT_OPTIONS}
-        change = replace(change, setup=replace(change.setup, options=kept))
-        if not change.add and not change.remove and change.setup == self.catalog.setup:
+        change = replace(change, setup=replace(change.setup, options=kept, off=change.setup.off & labels))
+        if not change.add and not change.remove and change.setup == self.catalog.setup and change.deletions is None:
             return
+        deletions = self.catalog.deletions if change.deletions is None else change.deletions
+        change = replace(change, deletions=undoable(deletions, time.time()))
         if self._store:
-            self._check_limits(change, len(labels))
+            self._check_limits(change, len(taught.union(PACKS["gestures"].labels)))
         # A caller that is cancelled must not leave the disk, the catalog and the engine at odds.
         making = asyncio.ensure_future(self._make(change))
         try:
@@ -60,92 +79,145 @@ class Library:
         finally:
             await asyncio.wait([making])
 
+    async def forget_tablet(self, name: str) -> None:
+        async with self.lock:
+            tablets, options = dict(self.catalog.setup.tablets), dict(self.catalog.setup.tablet_options)
+            tablets.pop(name, None)
+            options.pop(name, None)
+            await self.change(tablets=tablets, tablet_options=options)
+
     async def _make(self, change: Change) -> None:
         if self._store:
-            await asyncio.to_thread(self._store.write, change, self.catalog.setup)
+            await asyncio.to_thread(self._store.write, change, self.catalog)
         self.catalog.apply(change)
-        self.setup = change.setup.joined(self.fixed)
-        self._views.clear()
+        self._follow_catalog()
         if self.loaded.is_set():
             await self._matcher.sync(self.catalog, self.setup)
         self.on_changed()
 
-    def symbols_for(self, tablet: str | None) -> SymbolSet:
-        name = self.setup.tablets.get(tablet or "")
-        if name is None:
-            return self.recognizer
-        if name not in self._views:
-            self._views[name] = self.recognizer.only(self.setup.sets.get(name, ()))
-        return self._views[name]
+    def _follow_catalog(self) -> None:
+        self.setup = self.catalog.setup.joined(self.fixed)
+        self.vocabulary = Vocabulary(self.setup, self.catalog.symbols)
+        self._views: dict[tuple[str | None, bool], SymbolSet] = {}
 
     def tablet(self, name: str | None) -> TabletSettings:
         """Its settings, and where they are silent, what requests have said."""
-        return self.settings.tablet(name or "")
+        settings, options = self.settings.tablet(name or ""), self.setup.tablet_options.get(name or "")
+        return settings.model_copy(update=options) if options else settings
+
+    def set_of(self, tablet: str | None) -> str | None:
+        return self.setup.tablets.get(tablet or "")
+
+    def set_names(self) -> list[str]:
+        """All that a tablet can be given."""
+        return [*sorted(self.setup.sets.keys() - {NO_SYMBOLS}), NO_SYMBOLS]
+
+    def choice_of(self, tablet: str | None, mode: str | None = None) -> Choice | None:
+        return self.vocabulary.choice(*self._listening(tablet, mode))
+
+    def symbols_for(self, tablet: str | None, mode: str | None = None) -> SymbolSet:
+        key = self._listening(tablet, mode)
+        if key not in self._views:
+            choice = self.vocabulary.choice(*key)
+            self._views[key] = self.recognizer if choice is None else self.recognizer.only(*choice)
+        return self._views[key]
+
+    def _listening(self, tablet: str | None, mode: str | None) -> tuple[str | None, bool]:
+        mode = mode or self.setup.tablet_options.get(tablet or "", {}).get("mode")
+        return self.set_of(tablet), mode == "sketch"
 
     def labels(self) -> list[str]:
-        """Every symbol, switched off or not: the built-in ones, then the others by name."""
-        return [*BUILTIN, *sorted(self.catalog.symbols.keys() - BUILTIN.keys())]
+        return self.vocabulary.labels
 
     def labels_for(self, tablet: str | None) -> list[str]:
         """What the tablet listens for."""
-        name = self.setup.tablets.get(tablet or "")
-        wanted = None if name is None else set(self.setup.sets.get(name, ()))
-        return [label for label in self.labels() if self._enabled(label) and (wanted is None or label in wanted)]
+        return self.vocabulary.heard(self.choice_of(tablet))
+
+    def characters_for(self, tablet: str | None) -> list[str]:
+        return self.vocabulary.characters(self.choice_of(tablet))
 
     def known(self, label: str) -> str:
-        if label not in self.catalog.symbols and label not in BUILTIN:
-            raise UserError(f"there is no symbol {quote(label)}", "not_found")
-        return label
+        if label in self.vocabulary:
+            return label
+        similar, packs = self.vocabulary.similar(label), packs_by_label().get(label)
+        hint = f"its pack, {packs[0]}, is off" if packs else f"did you mean {quote(similar[0])}?" if similar else ""
+        raise UserError(f"there is no symbol {quote(label)}" + (hint and f" ({hint})"), "not_found")
+
+    def shapes(self, label: str) -> list[Strokes]:
+        """Its built-in drawings, in use or not."""
+        return [form for name in self.vocabulary.builtin.get(label, ()) for form in PACKS[name].forms[label]]
 
     def builtin_examples(self, label: str) -> list[Strokes]:
-        return [] if label in self.setup.builtin_off else list(BUILTIN.get(label, ()))
+        return [] if label in self.setup.builtin_off else self.shapes(label)
 
     def sample(self, label: str) -> Strokes:
-        """One example, for a thumbnail."""
-        taught = self.catalog.symbols.get(self.known(label))
-        if taught and not self.builtin_examples(label):
+        """One example, for a thumbnail. Any pack's label has one."""
+        if shapes := self.builtin_examples(label):
+            return shapes[0]
+        if taught := self.catalog.symbols.get(label):
             return ink_as_lists(next(iter(taught.values())).ink)
-        return BUILTIN[label][0]
+        return PACKS[packs_by_label()[label if label in packs_by_label() else self.known(label)][0]].forms[label][0]
 
     def entry(self, label: str) -> Entry:
+        vocabulary = self.vocabulary
         return {
             "label": label,
-            "builtin": label in BUILTIN,
-            "enabled": self._enabled(label),
+            "builtin": label in vocabulary.builtin,
+            "enabled": vocabulary.enabled(label),
             "examples": len(self.catalog.symbols.get(label, ())),
             **self.setup.values_of(label),
+            "packs": vocabulary.builtin.get(label, []),
+            "character": vocabulary.is_character(label),
+            "revision": self.catalog.revision_of(label),
         }
 
+    def builtin_off(self) -> list[str]:
+        return sorted(self.setup.builtin_off.intersection(self.vocabulary.builtin))
+
     def listing(self) -> Listing:
+        setup, fixed = self.setup, self.fixed
         return {
             "revision": self.catalog.revision,
             "symbols": [self.entry(label) for label in self.labels()],
-            "builtin_off": sorted(self.setup.builtin_off),
-            "sets": self.setup.sets,
-            "tablets": self.setup.tablets,
+            "builtin_off": self.builtin_off(),
+            "sets": setup.sets,
+            "tablets": setup.tablets,
+            "tablet_options": setup.tablet_options,
+            "packs": [
+                {"name": name, "enabled": name in setup.packs_on, "labels": list(pack.labels)}
+                for name, pack in PACKS.items()
+            ],
+            "counter_examples": len(self.catalog.symbols.get(NOTHING, ())),
+            "deleted": [each.summary() for each in reversed(undoable(self.catalog.deletions, time.time()))],
+            "fixed": {
+                "packs": fixed.packs is not None or not self.settings.symbols.builtin,
+                "builtin_off": sorted(fixed.builtin_off.intersection(self.vocabulary.builtin)),
+                "sets": list(fixed.sets),
+                "tablets": list(fixed.tablets),
+                "tablet_options": {name: list(options) for name, options in fixed.tablet_options.items()},
+            },
         }
 
-    def _enabled(self, label: str) -> bool:
-        return label in self.catalog.symbols or label not in self.setup.builtin_off
-
-    def _labels_after(self, change: Change) -> set[str]:
+    def _taught_after(self, change: Change) -> set[str]:
         counts = {label: len(examples) for label, examples in self.catalog.symbols.items()}
         for example in change.remove:
             counts[example.label] -= 1
-        return {*BUILTIN, *(label for label, count in counts.items() if count), *(each.label for each in change.add)}
+        return {*(label for label, count in counts.items() if count), *(each.label for each in change.add)} - {NOTHING}
 
     def _check_limits(self, change: Change, symbols: int) -> None:
+        setup = change.setup
         more_examples = len(change.add) - len(change.remove)
         more_bytes = sum(len(each.ink) for each in change.add) - sum(len(each.ink) for each in change.remove)
         # A library that is over a lowered limit can still be changed in other ways.
         examples = len(self.catalog.examples) + more_examples if more_examples > 0 else 0
+        members = [*setup.sets.values(), *(options.get("expect", ()) for options in setup.tablet_options.values())]
         for what, count, limit in (
             ("examples (limits.examples)", examples, self.settings.limits.examples),
             ("bytes of ink", self.catalog.ink_bytes + more_bytes, MAX_LIBRARY_BYTES),
             ("symbols", symbols, MAX_SYMBOLS),
-            ("sets", len(change.setup.sets), MAX_SETS),
-            ("labels in all its sets", sum(map(len, change.setup.sets.values())), MAX_SET_MEMBERS),
-            ("tablets that are given a set", len(change.setup.tablets), MAX_ASSIGNMENTS),
+            ("sets", len(setup.sets), MAX_SETS),
+            ("labels in all its sets and expected words", sum(map(len, members)), MAX_SET_MEMBERS),
+            ("tablets with a set or options", len(setup.tablets.keys() | setup.tablet_options), MAX_ASSIGNMENTS),
         ):
             if count > limit:
                 raise UserError(f"the library holds at most {limit:,} {what}; nothing was changed", "limit")

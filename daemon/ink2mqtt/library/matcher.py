@@ -5,8 +5,9 @@ import logging
 import time
 from collections.abc import Iterator
 
-from ink2mqtt.library.catalog import Catalog, Setup, unpack_ink
-from inkmatch import BUILTIN, InkError, Recognizer
+from ink2mqtt.library.catalog import NOTHING, Catalog, Setup, unpack_ink
+from ink2mqtt.library.vocabulary import packs_by_label
+from inkmatch import PACKS, InkError, Recognizer, SymbolOptions
 
 log = logging.getLogger(__name__)
 
@@ -29,42 +30,49 @@ class TimeSlice:
 class Matcher:
     def __init__(self, recognizer: Recognizer) -> None:
         self.recognizer = recognizer
-        # Label, then a taught example's digest or a built-in one's place. None stands for one that the engine refused.
-        self._handles: dict[str, dict[str | int, int | None]] = {}
+        # Label, then digest. None stands for an example that the engine refused.
+        self._handles: dict[str, dict[str, int | None]] = {}
 
     async def sync(self, catalog: Catalog, setup: Setup) -> None:
         """The catalog must not change until this returns."""
         turn = TimeSlice()
-        builtin = [label for label in BUILTIN if label not in setup.builtin_off]
-        for label in dict.fromkeys([*builtin, *catalog.symbols, *self._handles]):
+        for name, pack in PACKS.items():
+            on = set(pack.labels if name in setup.packs_on else ()) - setup.builtin_off - setup.off
+            self.recognizer.use_pack(name, on)
+        for label in dict.fromkeys([*packs_by_label(), *catalog.symbols, *self._handles]):
             for _ in self._steps(label, catalog, setup):
                 await turn.breathe()
 
     def _steps(self, label: str, catalog: Catalog, setup: Setup) -> Iterator[None]:
-        taught, options = catalog.symbols.get(label, {}), setup.options_of(label)
-        builtin = () if label in setup.builtin_off else BUILTIN.get(label, ())
+        taught, options = {} if label in setup.off else catalog.symbols.get(label, {}), setup.options_of(label)
         handles = self._handles.setdefault(label, {})
-        unwanted = handles.keys() - taught.keys() - set(range(len(builtin)))
+        unwanted = handles.keys() - taught.keys()
         # The engine would work through all the examples at once for a new rotation, so they are added again instead.
-        if self._holds(label) and self.recognizer.options(label).rotation != options.rotation:
+        if self._options(label, options).rotation != options.rotation:
             unwanted = set(handles)
-        for key in unwanted:
-            if (handle := handles.pop(key)) is not None:
+        for digest in unwanted:
+            if (handle := handles.pop(digest)) is not None:
                 self.recognizer.remove(handle)
-        if self._holds(label) and self.recognizer.options(label) != options:
+        if self._options(label, options) != options:
             self.recognizer.configure(label, options)
-        if len(handles) < len(builtin) + len(taught):
-            keys: list[str | int] = [*range(len(builtin)), *taught]
-            for key in (key for key in keys if key not in handles):
-                strokes = builtin[key] if isinstance(key, int) else unpack_ink(taught[key].ink)
-                try:
-                    handles[key] = self.recognizer.add(label, strokes, **vars(options))
-                except InkError as error:
-                    handles[key] = None
-                    log.warning("an example of %r is kept but not used: %s", label, error)
-                yield
+        for digest in [digest for digest in taught if digest not in handles] if len(handles) < len(taught) else ():
+            handles[digest] = self._add(label, taught[digest].ink, options)
+            yield
         if not handles:
             del self._handles[label]
+        yield
 
-    def _holds(self, label: str) -> bool:
-        return any(handle is not None for handle in self._handles[label].values())
+    def _add(self, label: str, ink: bytes, options: SymbolOptions) -> int | None:
+        try:
+            if label == NOTHING:
+                return self.recognizer.add_counter_example(unpack_ink(ink))
+            return self.recognizer.add(label, unpack_ink(ink), **vars(options))
+        except InkError as error:
+            log.warning("an example of %r is kept but not used: %s", label, error)
+            return None
+
+    def _options(self, label: str, otherwise: SymbolOptions) -> SymbolOptions:
+        try:
+            return self.recognizer.options(label)
+        except InkError:
+            return otherwise

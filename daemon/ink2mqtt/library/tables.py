@@ -1,22 +1,37 @@
-"""The library's SQLite schema. Users' files have version 1, so any change needs a new version and a migration."""
+"""The library's SQLite schema. Users have files of every version, so a change needs a new one and a migration."""
 
-SCHEMA_VERSION = 1
+import json
+import sqlite3
+from typing import Any
+
+SCHEMA_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"ink2")
 
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {SCHEMA_VERSION};
-BEGIN;
-CREATE TABLE examples (
+_EXAMPLES = """CREATE TABLE examples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    label TEXT NOT NULL,
+    label TEXT NOT NULL,   -- empty for a counter-example
     digest TEXT NOT NULL,  -- of the ink: the first 20 hex digits of its SHA-256
     ink BLOB NOT NULL,     -- as it was drawn. MessagePack: [columns, little-endian doubles] for each stroke
     UNIQUE (label, digest)
-);
-CREATE TABLE options (label TEXT PRIMARY KEY, rotation TEXT NOT NULL, direction TEXT NOT NULL, strictness REAL);
-CREATE TABLE builtin_off (label TEXT PRIMARY KEY);
-CREATE TABLE sets (name TEXT PRIMARY KEY, labels TEXT NOT NULL);  -- a JSON list
-CREATE TABLE tablets (name TEXT PRIMARY KEY, set_name TEXT NOT NULL);
-COMMIT;
-"""
+)"""
+_NEW_IN_2 = [
+    """CREATE TABLE setup (
+    document TEXT NOT NULL,  -- the only row: JSON, as in an export without its examples
+    seal TEXT NOT NULL       -- a digest of all three tables, which shows that no write stopped half way
+)""",
+    "CREATE TABLE deletions (id INTEGER PRIMARY KEY, record BLOB NOT NULL)",  # MessagePack, for undoing
+    "PRAGMA user_version = 2",
+]
+
+CREATE = [f"PRAGMA application_id = {APPLICATION_ID}", _EXAMPLES, *_NEW_IN_2]
+MIGRATE_FROM_1 = [*(f"DROP TABLE {table}" for table in ("options", "builtin_off", "sets", "tablets")), *_NEW_IN_2]
+
+
+def document_of_version_1(db: sqlite3.Connection) -> dict[str, Any]:
+    names = ("rotation", "direction", "strictness")
+    return {
+        "options": {label: dict(zip(names, row, strict=True)) for label, *row in db.execute("SELECT * FROM options")},
+        "builtin_off": [label for (label,) in db.execute("SELECT * FROM builtin_off")],
+        "sets": {name: json.loads(labels) for name, labels in db.execute("SELECT * FROM sets")},
+        "tablets": dict(db.execute("SELECT * FROM tablets")),
+    }

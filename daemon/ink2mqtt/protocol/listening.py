@@ -15,6 +15,8 @@ ModeName: TypeAlias = Literal["gestures", "sketch"]
 DEFAULT_PACKS = ("gestures",)
 # The members by which a set names a whole pack, and those packs.
 PACK_MEMBERS: dict[str, str] = {f"pack:{name}": name for name in get_args(PackName)}
+# What both the settings and requests can say of a tablet, besides its set.
+TABLET_OPTIONS = ("mode", "eager", "expect")
 # An empty set that is always there: a child lock.
 NO_SYMBOLS = "no symbols"
 # More rooms, scenes or commands than anyone remembers; each is tried against the ink.

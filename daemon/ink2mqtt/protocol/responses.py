@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from ink2mqtt.errors import Code
+from ink2mqtt.protocol.listening import Expected, ModeName
 from ink2mqtt.protocol.results import Scored
 
 if TYPE_CHECKING:
@@ -22,16 +23,57 @@ class OptionValues(TypedDict):
     rotation: "Rotation"
     direction: "Direction"
     strictness: float | None
+    eager: bool
 
 
-class Entry(OptionValues):
+class _Symbol(OptionValues):
     label: str
     builtin: bool
     enabled: bool
+    packs: list[str]
+    character: bool
+    revision: int
+
+
+class Entry(_Symbol):
     examples: int
 
 
+class Switched(TypedDict):
+    symbols: list[Entry]
+
+
+class PackEntry(TypedDict):
+    name: str
+    enabled: bool
+    labels: list[str]
+
+
+class Packs(TypedDict):
+    packs: list[PackEntry]
+    warning: str | None
+
+
+class Undoable(TypedDict):
+    id: int
+    label: str | None
+    examples: int
+    whole: bool
+    time: float
+
+
+class Fixed(TypedDict):
+    """What the settings say, and so no request can change."""
+
+    packs: bool
+    builtin_off: list[str]
+    sets: list[str]
+    tablets: list[str]
+    tablet_options: dict[str, list[str]]
+
+
 class Renamed(Entry):
+    similar: list[str]
     warning: str | None
 
 
@@ -44,15 +86,29 @@ class Listing(SwitchedOff):
     symbols: list[Entry]
     sets: dict[str, list[str]]
     tablets: dict[str, str]
+    tablet_options: dict[str, dict[str, Any]]
+    packs: list[PackEntry]
+    counter_examples: int
+    deleted: list[Undoable]
+    fixed: Fixed
 
 
-class Confusions(TypedDict):
-    label: str
+class Name(TypedDict):
+    label: str | None
+    exists: bool
+    similar: list[str]
+
+
+class Confusions(Name):
     confused_with: list[Scored]
 
 
-class Taught(Confusions):
+class Taught(TypedDict):
+    label: str | None
+    confused_with: list[Scored]
+    similar: list[str]
     example: int
+    ids: list[int]
     added: bool
     examples: int
     warning: str | None
@@ -60,7 +116,7 @@ class Taught(Confusions):
 
 class StoredExample(TypedDict):
     id: int
-    label: str
+    label: str | None
     strokes: "Strokes"
 
 
@@ -70,10 +126,9 @@ class Page(TypedDict):
     next: int | None
 
 
-class Shown(Page, OptionValues):
-    label: str
-    builtin: bool
-    enabled: bool
+class Shown(_Symbol):
+    examples: list[StoredExample]
+    next: int | None
     builtin_examples: "Sequence[Strokes]"
 
 
@@ -82,10 +137,20 @@ class SetupDocument(TypedDict, total=False):
     builtin_off: list[str]
     sets: dict[str, list[str]]
     tablets: dict[str, str]
+    off: list[str]
+    packs: list[str]
+    tablet_options: dict[str, dict[str, Any]]
 
 
 class Exported(Page, SetupDocument):
     """Only the first page has the set-up."""
+
+    counter_examples: list[StoredExample]
+
+
+class Piece(TypedDict):
+    piece: str
+    rest: str | None
 
 
 class Staged(TypedDict):
@@ -100,8 +165,14 @@ class Imported(TypedDict):
 
 
 class Deleted(TypedDict):
-    label: str
+    label: str | None
     deleted: int
+    undo: int | None
+
+
+class Restored(TypedDict):
+    label: str | None
+    restored: int
 
 
 class DefinedSet(TypedDict):
@@ -118,6 +189,13 @@ class Assigned(ForTablet):
     set: str | None
 
 
+class ConfiguredTablet(ForTablet):
+    mode: ModeName | None
+    eager: bool | None
+    expect: Expected | None
+    warning: str | None
+
+
 class Cancelled(ForTablet):
     cancelled: bool
 
@@ -126,4 +204,8 @@ class Description(SwitchedOff):
     version: str
     recognition: dict[str, Any]
     tablet: dict[str, Any]
+    set: str | None
     labels: list[str]
+    characters: list[str]
+    packs: list[str]
+    set_packs: list[str]

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ink2mqtt.errors import SetupError, quote
-from ink2mqtt.protocol.listening import Expected
+from ink2mqtt.protocol.listening import DEFAULT_PACKS, Expected
 from ink2mqtt.settings.model import RecognitionSettings, Settings, TabletSettings
 from inkmatch import (
-    BUILTIN,
+    PACKS,
     InkError,
     InkStream,
     NumberRange,
@@ -47,24 +47,32 @@ def _expectation(expected: Expected) -> NumberRange | Words:
 def check_with_engine(settings: Settings) -> None:
     """The part of validating settings that only the engine can do."""
     new_recognizer(settings.recognition)
+    builtin = dict.fromkeys(label for pack in PACKS.values() for label in pack.labels)
     for label in settings.symbols.builtin_off:
-        if label not in BUILTIN:
-            raise SetupError(f"bad settings: symbols.builtin_off: {quote(label)} is not one of {', '.join(BUILTIN)}")
+        if label not in builtin:
+            raise SetupError(f"bad settings: symbols.builtin_off: {quote(label)} is not one of {', '.join(builtin)}")
 
 
 def recognizer_from(document: Mapping[str, Any], recognition: RecognitionSettings) -> Recognizer:
     """A recogniser for an exported library: its examples and options, and the built-in symbols that are on."""
-    recognizer = new_recognizer(recognition)
-    off, options = document.get("builtin_off", ()), document.get("options", {})
-    examples = [(label, strokes) for label in BUILTIN if label not in off for strokes in BUILTIN[label]]
-    for label, strokes in examples + [(each["label"], each["strokes"]) for each in document.get("examples", ())]:
-        recognizer.add(label, strokes, **vars(SymbolOptions(**options.get(label, {}))))
+    recognizer, off = new_recognizer(recognition), set(document.get("off", ()))
+    options = {label: SymbolOptions(**given) for label, given in document.get("options", {}).items()}
+    for name in document.get("packs", DEFAULT_PACKS):
+        recognizer.use_pack(name, set(PACKS[name].labels).difference(off, document.get("builtin_off", ())))
+    for label in options.keys() & {label for pack in PACKS.values() for label in pack.labels}:
+        recognizer.configure(label, options[label])
+    for example in document.get("examples", ()):
+        if (label := example["label"]) not in off:
+            recognizer.add(label, example["strokes"], **vars(options.get(label, SymbolOptions())))
+    for example in document.get("counter_examples", ()):
+        recognizer.add_counter_example(example["strokes"])
     return recognizer
 
 
 def stream_from(document: Mapping[str, Any], info: Mapping[str, Any]) -> Callable[[], InkStream]:
     """Makes streams that behave as the daemon's does for one tablet, from its answers to `export` and `info`."""
     recognition = RecognitionSettings(**info["recognition"])
-    symbols = recognizer_from({**document, "builtin_off": info["builtin_off"]}, recognition).only(info["labels"])
+    recognizer = recognizer_from({**document, "builtin_off": info["builtin_off"], "packs": info["packs"]}, recognition)
+    symbols = recognizer.only(info["labels"], info["set_packs"])
     params = stream_params(recognition, TabletSettings(**info["tablet"]))
     return lambda: InkStream(symbols, params)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Callable
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote, urlsplit
@@ -189,6 +190,12 @@ class SymbolSettings(Section):
     builtin_off: list[Label] = []
     sets: dict[Label, list[Label]] = {}
 
+    @model_validator(mode="after")
+    def _check_packs(self) -> Self:
+        if self.packs and not self.builtin:
+            raise ValueError("builtin = false switches every pack off: leave it out, and name the packs that you want")
+        return self
+
 
 class TabletSettings(Section):
     wait_ms: Wait | None = None
@@ -243,6 +250,9 @@ class PadSettings(Section):
     host: str = "127.0.0.1"
     port: Port = 8765
     public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+(/\S*)?$")
+    # Home Assistant's ingress has already checked who is asking. This is its Supervisor's address.
+    ingress: bool = False
+    ingress_from: Annotated[str, AfterValidator(lambda address: str(ip_address(address)))] = "172.30.32.2"
     frame_origins: list[Annotated[str, AfterValidator(_check_origin)]] = []
     cert_file: UserPath | None = Field(default_factory=_credential("pad-cert"))
     key_file: UserPath | None = Field(default_factory=_credential("pad-key"))

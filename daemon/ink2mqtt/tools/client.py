@@ -9,6 +9,7 @@ from typing import Any
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES, PART_BYTES
+from ink2mqtt.protocol.pieces import DEFAULT_MAX_BYTES, LEAST_MAX_BYTES, piece_of
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.settings.model import Settings
 
@@ -24,6 +25,7 @@ SLOW_ANSWER_TIMEOUT_S = 900
 _GONE = {"error": "the daemon went offline before it answered", "code": "unavailable"}
 # As JSON, with a time and a pressure.
 _POINT_BYTES = 30
+_INK_KEYS = ("examples", "counter_examples")
 
 
 class LibraryClient:
@@ -38,29 +40,63 @@ class LibraryClient:
         del document["revision"]
         return document
 
-    async def show(self, label: str) -> Data:
-        return await self._all_pages("show", {"label": label}, None)
+    async def show(self, label: str | None) -> Data:
+        """None shows the counter-examples."""
+        return await self._all_pages("show", {"nothing": True} if label is None else {"label": label}, None)
 
     async def import_(self, document: Mapping[str, Any], replace: bool = False, progress: Progress = None) -> Data:
         upload, number = uuid.uuid4().hex, -1
-        for number, examples in enumerate(_parts(document.get("examples", []))):
-            await self.request("import", {"upload": upload, "part": number, "more": True, "examples": examples})
+        parts = ((key, part) for key in _INK_KEYS for part in _parts(document.get(key, [])))
+        for number, (key, examples) in enumerate(parts):
+            await self.request("import", {"upload": upload, "part": number, "more": True, key: examples})
             if progress:
                 progress(len(examples))
-        setup = {key: value for key, value in document.items() if key != "examples"}
+        setup = {key: value for key, value in document.items() if key not in _INK_KEYS}
         return await self.request("import", {**setup, "upload": upload, "part": number + 1, "replace": replace})
 
     async def _all_pages(self, op: str, payload: Data, progress: Progress) -> Data:
         whole = latest = await self.request(op, payload)
         while True:
             if progress:
-                progress(len(latest["examples"]))
+                progress(sum(len(latest.get(key, ())) for key in _INK_KEYS))
             if (after := latest.pop("next")) is None:
                 return whole
             latest = await self.request(op, {**payload, "after": after})
             if latest["revision"] != whole["revision"]:
                 raise UserError("the library was changed while it was being read; try again", "conflict")
-            whole["examples"] += latest["examples"]
+            for key in latest.keys() & _INK_KEYS:
+                whole[key] += latest[key]
+
+
+class _InPieces:
+    """Asks in messages that any broker passes, however large the request or its answer."""
+
+    def __init__(self, ask: Ask) -> None:
+        self._ask, self._max_bytes = ask, DEFAULT_MAX_BYTES
+
+    async def __call__(self, op: str, payload: Data) -> Data:
+        while True:
+            try:
+                return await self._exchange(op, payload)
+            except UserError as error:
+                # Only the daemon knows when the broker's limit is lower still. A change's own answer is always small.
+                if error.code != "limit" or self._max_bytes // 2 < LEAST_MAX_BYTES or not _is(op, "read_only"):
+                    raise
+                self._max_bytes //= 2
+
+    async def _exchange(self, op: str, payload: Data) -> Data:
+        if piece_of(text := wire.encode(payload), 0, self._max_bytes)[1] < len(text):
+            name, offset = uuid.uuid4().hex, 0
+            while offset < len(text):
+                piece, end = piece_of(text, offset, self._max_bytes)
+                await self._ask("write_piece", {"pieces": name, "offset": offset, "piece": piece})
+                offset = end
+            payload = {"pieces": name}
+        answers = [await self._ask(op, {**payload, "max_bytes": self._max_bytes})]
+        while rest := answers[-1]["rest"]:
+            answers.append(await self._ask("read_piece", {"rest": rest}))
+        text = "".join(answer["piece"] for answer in answers).encode()
+        return wire.decode(text, len(text))
 
 
 def _parts(examples: list[Data]) -> Iterator[list[Data]]:
@@ -77,11 +113,11 @@ def _parts(examples: list[Data]) -> Iterator[list[Data]]:
         yield part
 
 
-def _is_slow(op: str, payload: Data) -> bool:
-    # Asked only when an answer is late, as the handlers bring numpy with them.
+def _is(op: str, quality: str) -> bool:
+    # Asked only when an answer is late or missing, as the handlers bring numpy with them.
     from ink2mqtt.library import dispatch, operations  # noqa: F401
 
-    return op in dispatch.OPERATIONS and dispatch.OPERATIONS[op].slow and "more" not in payload
+    return op in dispatch.OPERATIONS and getattr(dispatch.OPERATIONS[op], quality)
 
 
 @contextlib.asynccontextmanager
@@ -123,16 +159,16 @@ async def _remote(settings: Settings) -> AsyncIterator[Ask]:
         transaction = uuid.uuid4().hex
         waiting[transaction] = answer = asyncio.get_running_loop().create_future()
         timeout = ANSWER_TIMEOUT_S + (payload.get("timeout_s", 60) if op == "teach" and "tablet" in payload else 0)
-        connection.send(topics.request(op), wire.encode({**payload, "transaction": transaction}, "msgpack"), qos=1)
+        connection.send(topics.request(op), wire.encode({**payload, "transaction": transaction}), qos=1)
         await connection.wait(answer, timeout)
-        if not answer.done() and _is_slow(op, payload):
+        if not answer.done() and _is(op, "slow") and "more" not in payload:
             await connection.wait(answer, SLOW_ANSWER_TIMEOUT_S)
         if not answer.done():
             why = f"the daemon didn't answer: does the ACL let this user write {topics.request(op)}?"
             raise UserError(why, "timeout")
         response = answer.result()
         if response.get("status") != "ok":
-            raise UserError(str(response.get("error")), response.get("code", "failed"))
+            raise UserError(str(response.get("error")), response.get("code", "failed"), **response.get("data", {}))
         data: Data = response["data"]
         return data
 
@@ -144,4 +180,4 @@ async def _remote(settings: Settings) -> AsyncIterator[Ask]:
                 "Start `ink2mqtt run`, or give --state-dir to work on a stopped one",
                 "unavailable",
             )
-        yield ask
+        yield _InPieces(ask)

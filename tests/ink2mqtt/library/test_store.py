@@ -14,7 +14,7 @@ from support.ink import NEW_SYMBOL, shape
 def path(tmp_path):
     ink = pack_ink(NEW_SYMBOL)
     with contextlib.closing(Store(tmp_path / "state")) as store:
-        store.write(Change(Setup(), [Example(1, "house", digest_of(ink), ink)]), Setup())
+        store.write(Change(Setup(), [Example(1, "house", digest_of(ink), ink)]), store.load())
     return store.path
 
 
@@ -32,10 +32,10 @@ def test_ink_is_kept_exactly_in_a_private_folder(path):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer ink2mqtt"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer ink2mqtt"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0"), "not an ink2mqtt library"),
         (lambda path: run_sql(path, "UPDATE examples SET ink = zeroblob(9)"), "example 1 is not what was stored"),
-        (lambda path: run_sql(path, "INSERT INTO options VALUES ('a', 'b', 'c', 0)"), "damaged"),
+        (lambda path: run_sql(path, "UPDATE setup SET document = '{}'"), "damaged"),
         (lambda path: path.write_bytes(b""), "damaged"),
         (lambda path: path.write_bytes(b"not a database" * 100), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),

@@ -13,9 +13,13 @@ EXAMPLES = [{"label": f"häus/{n % 3}", "strokes": timed(NEW_SYMBOL_OUTLINE, off
 DOCUMENT = {
     "examples": EXAMPLES,
     "options": {
-        "häus/1": {"rotation": "upright", "direction": "always", "strictness": 0.7},
-        "star": {"rotation": "any", "direction": "auto", "strictness": None},
+        "häus/1": {"rotation": "upright", "direction": "always", "strictness": 0.7, "eager": False},
+        "star": {"rotation": "any", "direction": "auto", "strictness": None, "eager": True},
     },
+    "counter_examples": [{"strokes": timed(NEW_SYMBOL_OUTLINE, offset=(0, n))} for n in range(1, 16)],
+    "off": ["häus/2"],
+    "packs": ["digits"],
+    "tablet_options": {"panel": {"mode": "sketch", "eager": False, "expect": {"min": 5, "max": 30}}},
     "builtin_off": ["heart"],
     "sets": {"kitchen": ["star", "häus/0"]},
     "tablets": {"panel": "kitchen"},
@@ -26,6 +30,7 @@ def without_ids(document):
     return {
         **document,
         "examples": [{"label": each["label"], "strokes": each["strokes"]} for each in document["examples"]],
+        "counter_examples": [{"strokes": each["strokes"]} for each in document["counter_examples"]],
     }
 
 
@@ -41,15 +46,15 @@ async def library(request, serve, tmp_path):
 
 async def test_export_gives_back_what_was_imported_and_a_second_import_adds_nothing(library):
     batches = []
-    assert (await library.import_(DOCUMENT, progress=batches.append))["added"] == sum(batches) == 80
+    assert (await library.import_(DOCUMENT, progress=batches.append))["added"] == sum(batches) == 95
     assert len(batches) > 1
     exported = await library.export()
     assert without_ids(exported) == DOCUMENT
-    assert await library.import_(exported) == {"added": 0, "skipped": 80, "removed": 0, "symbols": 3}
+    assert await library.import_(exported) == {"added": 0, "skipped": 95, "removed": 0, "symbols": 3}
     assert len((await library.show("häus/1"))["examples"]) == 27
     assert (await library.export(["häus/1"]))["options"].keys() == {"häus/1"}
     await library.import_({"examples": EXAMPLES[:1]}, replace=True)
-    empty = {"options": {}, "builtin_off": [], "sets": {}, "tablets": {}}
+    empty = {"counter_examples": [], "options": {}, "builtin_off": [], "sets": {}, "tablets": {}}
     assert without_ids(await library.export()) == {"examples": EXAMPLES[:1], **empty}
 
 

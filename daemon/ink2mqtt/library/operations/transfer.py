@@ -9,31 +9,38 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_example
+from ink2mqtt.library.catalog import NOTHING, Change, Example, Setup, digest_of, ink_as_lists, pack_example
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import TimeSlice
+from ink2mqtt.library.vocabulary import packs_by_label
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.limits import MAX_LIBRARY_BYTES, PART_BYTES
-from inkmatch import BUILTIN
+from ink2mqtt.protocol.listening import NO_SYMBOLS
 
 # An upload whose sender has gone is dropped after this long.
 UPLOAD_TIMEOUT_S = 60
 MAX_UPLOADS = 4
+# As JSON, a stored number's 8 bytes become up to 20, and each example gains its keys.
+_JSON_PER_BYTE = 2.5
+_JSON_PER_EXAMPLE = 60
 
 
 def page(examples: list[Example], after: int | None, revision: int) -> responses.Page:
     """The examples whose ids follow `after`, as many as fit in one part."""
     examples = sorted(examples)
     start = end = bisect.bisect_right(examples, after or 0, key=lambda example: example.id)
-    size = 0
-    while end < len(examples) and (end == start or size + len(examples[end].ink) < PART_BYTES):
-        size += len(examples[end].ink) + len(examples[end].label)
+    size = 0.0
+    while end < len(examples):
+        size += _JSON_PER_BYTE * len(examples[end].ink) + len(examples[end].label.encode()) + _JSON_PER_EXAMPLE
+        if size > PART_BYTES and end > start:
+            break
         end += 1
     return {
         "revision": revision,
         "examples": [
-            {"id": each.id, "label": each.label, "strokes": ink_as_lists(each.ink)} for each in examples[start:end]
+            {"id": each.id, "label": each.label or None, "strokes": ink_as_lists(each.ink)}
+            for each in examples[start:end]
         ],
         "next": examples[end - 1].id if end < len(examples) else None,
     }
@@ -60,9 +67,12 @@ class Transfer:
             labels = dict.fromkeys(map(self._library.known, request.labels))
             examples = [example for label in labels for example in catalog.examples_of(label)]
             options = {label: options for label, options in setup.options.items() if label in labels}
-            setup = Setup(options, setup.builtin_off.intersection(labels))
+            setup = Setup(options, setup.builtin_off.intersection(labels), off=setup.off.intersection(labels))
         first: responses.SetupDocument = setup.as_document() if request.after is None else {}
-        return {**first, **page(examples, request.after, catalog.revision)}
+        mixed = page(examples, request.after, catalog.revision)
+        counter_examples = [each for each in mixed["examples"] if not each["label"]]
+        mixed["examples"] = [each for each in mixed["examples"] if each["label"]]
+        return {**first, **mixed, "counter_examples": counter_examples}
 
     @operation("import", requests.Import, slow=True)
     async def _import(self, request: requests.Import) -> responses.Staged | responses.Imported:
@@ -72,11 +82,12 @@ class Transfer:
             upload.expiry.cancel()
         if request.part != upload.parts:
             raise UserError(f"the import was interrupted before part {request.part}; nothing was imported", "conflict")
-        await self._stage(upload, request.examples)
+        await self._stage(upload, request.examples, requests.ImportedExample)
+        await self._stage(upload, request.counter_examples, requests.ImportedInk)
         if not request.more:
             async with self._library.lock:
                 return await self._commit(upload, request)
-        if request.upload is None or request.model_fields_set & {"options", "builtin_off", "sets", "tablets"}:
+        if request.upload is None or request.model_fields_set & responses.SetupDocument.__optional_keys__:
             raise UserError("a part that has more to follow needs an upload id, and holds only examples")
         if len(self._uploads) >= MAX_UPLOADS:
             raise UserError("too many imports are under way; try again in a minute", "busy")
@@ -85,7 +96,7 @@ class Transfer:
         self._uploads[request.upload] = upload
         return {"received": len(upload.inks)}
 
-    async def _stage(self, upload: _Upload, examples: list[Any]) -> None:
+    async def _stage(self, upload: _Upload, examples: list[Any], schema: type[requests.ImportedInk]) -> None:
         turn, limit = TimeSlice(), self._library.settings.limits.examples
         if len(upload.inks) + len(examples) > limit:
             raise UserError(
@@ -93,11 +104,11 @@ class Transfer:
             )
         for given in examples:
             try:
-                example = requests.parse(requests.ImportedExample, given)
+                example = requests.parse(schema, given)
                 ink = pack_example(example.strokes)
             except UserError as error:
                 raise UserError(f"example {len(upload.inks)}: {error}", "bad_example") from None
-            upload.inks.append((example.label, digest_of(ink), ink))
+            upload.inks.append((getattr(example, "label", NOTHING), digest_of(ink), ink))
             upload.size += len(ink)
             await turn.breathe()
         if upload.size + sum(other.size for other in self._uploads.values()) > MAX_LIBRARY_BYTES:
@@ -113,17 +124,25 @@ class Transfer:
         old = catalog.examples.values() if request.replace else ()
         remove = [example for example in old if (example.label, example.digest) not in wanted]
         await self._library.commit(Change(self._setup_after(request), add, remove))
-        symbols = len({label for label, _ in wanted})
+        symbols = len({label for label, _ in wanted} - {NOTHING})
         return {"added": len(add), "skipped": len(upload.inks) - len(add), "removed": len(remove), "symbols": symbols}
 
     def _setup_after(self, request: requests.Import) -> Setup:
         before = Setup() if request.replace else self._library.catalog.setup
         options = {label: replace(before.options_of(label), **each.given()) for label, each in request.options.items()}
         # A file from another version may switch off a symbol that this one doesn't have.
-        off = frozenset(request.builtin_off).intersection(BUILTIN)
-        setup = before.joined(Setup(options, off, request.sets, request.tablets))
+        builtin_off = frozenset(request.builtin_off).intersection(packs_by_label())
+        packs = None if request.packs is None else frozenset(request.packs)
+        tablets = {
+            name: given
+            for name, each in request.tablet_options.items()
+            if (given := each.model_dump(exclude_none=True))
+        }
+        setup = before.joined(
+            Setup(options, builtin_off, request.sets, request.tablets, frozenset(request.off), packs, tablets)
+        )
         for tablet, name in request.tablets.items():
-            if name not in setup.sets and name not in self._library.fixed.sets:
+            if name not in setup.sets and name not in self._library.fixed.sets and name != NO_SYMBOLS:
                 raise UserError(
                     f"tablet {quote(tablet)} is given the set {quote(name)}, which doesn't exist", "not_found"
                 )

@@ -1,0 +1,122 @@
+"""Teaching, and what can be found out about it beforehand."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from ink2mqtt.errors import UserError, quote
+from ink2mqtt.library.catalog import NOTHING, Example, digest_of, pack_example, unpack_ink
+from ink2mqtt.library.dispatch import operation
+from ink2mqtt.library.live import Library
+from ink2mqtt.library.matcher import TimeSlice
+from ink2mqtt.library.operations.listening import sets_with
+from ink2mqtt.protocol import requests, responses
+from ink2mqtt.protocol.results import Scored
+from inkmatch import Strokes, SymbolOptions
+
+LiveInk = Callable[[requests.InkSource], Awaitable[bytes]]
+
+# Enough examples to show a symbol's neighbours, and enough neighbours to act on.
+CONFUSION_EXAMPLES = 20
+MAX_CONFUSIONS = 5
+# Stands for a symbol that has no name yet. No label can hold it.
+_UNNAMED = "\0"
+
+
+async def no_live_ink(request: requests.InkSource) -> bytes:
+    raise UserError("ink from a tablet or a result needs a running daemon", "unavailable")
+
+
+class Learning:
+    def __init__(self, library: Library, live_ink: LiveInk) -> None:
+        self._library, self._catalog, self._live_ink = library, library.catalog, live_ink
+
+    @operation("teach", requests.Teach, on_pad=True)
+    async def _teach(self, request: requests.Teach) -> responses.Taught:
+        library, catalog, label = self._library, self._catalog, request.label or NOTHING
+        inks = {digest_of(ink): ink for ink in await self._inks(request)}
+        await library.load()
+        async with library.lock:
+            setup = catalog.setup
+            options = replace(setup.options_of(label), **request.given())
+            confused = await self._confused_with(request.label, [unpack_ink(ink) for ink in inks.values()], options)
+            new = [digest for digest in inks if digest not in catalog.symbols.get(label, ())]
+            await library.change(
+                [Example(number, label, digest, inks[digest]) for number, digest in enumerate(new, catalog.next_id)],
+                options=setup.options | {label: options},
+                sets=sets_with(library, request.set, add=[label]) if request.set else setup.sets,
+            )
+            ids = [catalog.symbols[label][digest].id for digest in inks]
+            similar = library.vocabulary.similar(label)
+            warnings = {
+                f"this example is easily confused with {_named([each['label'] for each in confused])}": confused,
+                f"there is also {_named(similar)}, which is another symbol": similar,
+                f"{quote(label)} is switched off": label in setup.off,
+            }
+            return {
+                "label": request.label,
+                "example": ids[-1],
+                "ids": ids,
+                "added": bool(new),
+                "examples": len(catalog.symbols[label]),
+                "confused_with": confused,
+                "similar": similar,
+                "warning": "; ".join(warning for warning, applies in warnings.items() if applies) or None,
+            }
+
+    @operation("confusions", requests.Confusions, read_only=True, on_pad=True)
+    async def _confusions(self, request: requests.Confusions) -> responses.Confusions:
+        library, label = self._library, request.label or NOTHING
+        if request.sources:
+            examples: list[Strokes] = [unpack_ink(ink) for ink in await self._inks(request)]
+        else:
+            taught = self._catalog.examples_of(library.known(label))[-CONFUSION_EXAMPLES:]
+            examples = [*library.builtin_examples(label)[:1], *(unpack_ink(example.ink) for example in taught)]
+        await library.load()
+        options = replace(library.setup.options_of(label), **request.given())
+        return {
+            **self._name(request.label),
+            "confused_with": await self._confused_with(request.label, examples, options),
+        }
+
+    @operation("check_name", requests.OfNewSymbol, read_only=True, on_pad=True)
+    async def _check_name(self, request: requests.OfNewSymbol) -> responses.Name:
+        return self._name(request.label)
+
+    def _name(self, label: str | None) -> responses.Name:
+        vocabulary, key = self._library.vocabulary, label or NOTHING
+        return {"label": label, "exists": key in vocabulary, "similar": vocabulary.similar(key)}
+
+    async def _inks(self, request: requests.InkSource) -> list[bytes]:
+        """What the request names, if all of it can be examples."""
+        given = request.drawings or ([] if request.strokes is None else [request.strokes])
+        drawings = given or [unpack_ink(await self._live_ink(request))]
+        inks, turn = [], TimeSlice()
+        for index, strokes in enumerate(drawings):
+            try:
+                inks.append(pack_example(strokes))
+                # A tablet's own ink has been through this already, where its size was known.
+                if (
+                    given
+                    and self._library.recognizer.only(()).recognize(strokes, size=request.size).reason
+                    == "too_little_ink"
+                ):
+                    raise UserError("a slip or a tap can't be an example: it is too little ink")
+            except UserError as error:
+                place = f"drawing {index + 1}: " if len(drawings) > 1 else ""
+                raise UserError(f"{place}{error}", blame="drawing", drawing=index) from None
+            await turn.breathe()
+        return inks
+
+    async def _confused_with(self, label: str | None, examples: list[Strokes], options: SymbolOptions) -> list[Scored]:
+        turn = TimeSlice()
+        scores: dict[str, float] = {}
+        for strokes in examples:
+            for other in self._library.recognizer.confusions(label or _UNNAMED, strokes, options):
+                scores[other.label] = max(other.score, scores.get(other.label, 0))
+            await turn.breathe()
+        closest = sorted(scores, key=scores.__getitem__, reverse=True)[:MAX_CONFUSIONS]
+        return [{"label": other, "score": round(scores[other], 4)} for other in closest]
+
+
+def _named(labels: list[str]) -> str:
+    return " and ".join(map(quote, labels))
