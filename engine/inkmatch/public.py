@@ -1,6 +1,7 @@
 """The names that `inkmatch` offers."""
 
 from inkmatch.errors import InkError
+from inkmatch.geometry import Geometry
 from inkmatch.ink.drawing import Points, Strokes, as_strokes
 from inkmatch.ink.segments import Segment, SegmentParams
 from inkmatch.limits import MAX_POINTS, MAX_STROKES
@@ -14,6 +15,7 @@ from inkmatch.streaming.delivery import SequenceCheck
 from inkmatch.streaming.events import Event, Preview
 from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
+from inkmatch.streaming.writing_whole import read
 from inkmatch.text.expectation import NumberRange, Words
 from inkmatch.text.result import Text
 
@@ -25,6 +27,7 @@ __all__ = [
     "Candidate",
     "Direction",
     "Event",
+    "Geometry",
     "InkError",
     "InkStream",
     "Mode",
@@ -48,4 +51,5 @@ __all__ = [
     "Words",
     "as_strokes",
     "check_example",
+    "read",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from inkmatch.ink.drawing import Ink
 
 # Ink is an outline, or part of one, if nearly all of it lies within this share of its extent from its convex hull.
-OUTLINE_DEPTH, OUTLINE_SHARE = 0.11, 0.9
+OUTLINE_DEPTH, OUTLINE_SHARE = 0.09, 0.97
 # A tick's short arm is less than this share of its long one, and both slant by more than this many radians.
 TICK_ARM, TICK_SLANT = 0.7, 0.15
 
@@ -31,4 +31,6 @@ def _is_tick(ink: Ink) -> bool:
     if len(ink.cuts) > 1 or len(ink.cuts[0]) != 2:
         return False
     short, long = sorted((end - start for start, end in ink.cuts[0]), key=abs)
-    return abs(short) < TICK_ARM * abs(long) and all(abs(phase((arm / abs(arm)) ** 4)) > 4 * TICK_SLANT for arm in (short, long))
+    return abs(short) < TICK_ARM * abs(long) and all(
+        abs(phase((arm / abs(arm)) ** 4)) > 4 * TICK_SLANT for arm in (short, long)
+    )

@@ -16,9 +16,11 @@ class TapParams:
     """Any smaller ink is a tap: 10 px on a phone, 3 mm on a small pen tablet."""
     slide_share: float = 0.09
     """So is one stroke whose whole path is shorter, since a fingertip rolls as it lands: 6 mm on a phone."""
-    slide_units: float = 36
+    least_units: float = 12
+    slide_units: float = 24
     tap_ms: float = 200
-    """With no surface, ink under that many units is a tap if it is over this soon, or wobbles or slides over pixels."""
+    """With no surface, those are the two sizes below which ink is a tap if it is over this soon or, being slower, only
+    wobbles or slides over pixels."""
     drift_units: float = 18
     """Between pixels, a slow line must be shorter than this: it may be a swipe in millimetres."""
     unit_surface: float = 1
@@ -36,7 +38,7 @@ def too_little(ink: Ink, size: Size | None) -> bool:
         return ink.extent < TAP.least_share * side or (
             len(ink.strokes) == 1 and np.abs(ink.steps()).sum() < TAP.slide_share * side
         )
-    if ink.extent >= TAP.slide_units:
+    if ink.extent >= (TAP.slide_units if len(ink.strokes) == 1 else TAP.least_units):
         return False
     if not ink.extent or (ink.timed and 0 < sum(s[-1, 2] - s[0, 2] for s in ink.strokes) < TAP.tap_ms):
         return True

@@ -56,11 +56,13 @@ class Divider:
         self._earlier_runs: dict[Order, Run] = {}
         self._cuts: dict[tuple[Run, Run], float] = {}
 
-    def follow(self, judge: Judge) -> None:
-        """Think again if the library has changed."""
-        if judge is not self._judge:
-            self._judge, self._runs, self._earlier_runs, self._cuts = judge, {}, {}, {}
-            self.groups = self._divide(self._order())[1] if self.groups else []
+    def follow(self, judge: Judge) -> bool:
+        """Think again if the library has changed, and say whether it has."""
+        if judge is self._judge:
+            return False
+        self._judge, self._runs, self._earlier_runs, self._cuts = judge, {}, {}, {}
+        self._start_over(self._order())
+        return True
 
     def add(self, stroke: Stroke) -> None:
         # Only what this pen-up uses is kept for the next.
@@ -77,8 +79,13 @@ class Divider:
         self._cuts = {pair: cost for pair, cost in self._cuts.items() if pair[0].strokes in self._runs}
 
     def retract(self, stroke: Stroke) -> None:
-        order = tuple(each for each in self._order() if each is not stroke)
-        self.groups = []
+        self._start_over(tuple(each for each in self._order() if each is not stroke))
+
+    def prepend(self, strokes: Sequence[Stroke]) -> None:
+        """Earlier strokes that belong to the last group."""
+        self.groups[-1] = self._run((*strokes, *self.groups[-1].strokes))
+
+    def _start_over(self, order: Order) -> None:
         self.groups = self._divide(order)[1] if order else []
 
     def settle(self) -> list[Run]:
@@ -130,7 +137,7 @@ class Divider:
         count, standing = len(order), {0, *self._ends()}
         recent = range(max(1, count - SEARCH.window_strokes), count)
         possible = {i for i in recent if clearance(order[i - 1].bbox, order[i].bbox) >= COST.deepest_clearance}
-        cuts = sorted(possible | (standing - {0, count}))
+        cuts = sorted(possible | {cut for cut in standing if 0 < cut < count})
         # For each cut, the cheapest divisions of the strokes before it, each with another last run.
         best: dict[int, list[Division]] = {}
         for end in (*cuts, count):

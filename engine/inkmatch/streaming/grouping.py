@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.limits import Size
+from inkmatch.matching.candidates import Judge
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Result, Symbol, Verdict
 from inkmatch.streaming.events import Outcome
@@ -26,8 +27,13 @@ class Context:
     def size(self) -> Size | None:
         return self.reported_size if self.params.size is None else self.params.size
 
+    @property
+    def symbols(self) -> Judge:
+        """Of all that the tablet listens for but characters, which never fire by themselves."""
+        return self.recognizer.judge.symbols
+
     def judge(self, strokes: Sequence[Stroke]) -> Verdict:
-        return self.recognizer.judge.judge(ink_of(strokes, self.recognizer.segmenting), self.size)
+        return self.symbols.judge(ink_of(strokes, self.recognizer.segmenting), self.size)
 
 
 class Guess(NamedTuple):

@@ -27,6 +27,11 @@ class WaitParams:
     """Only a few pauses in a hundred are longer than that many of the usual one, plus this."""
     shortest_ms: float = 150
     """Feels instant, and outlasts a pen that bounces or skips."""
+    sketch_ms: float = 1400
+    """After a plain symbol. Nineteen in twenty pauses inside a sketch are shorter."""
+    doubt_ms: float = 400
+    neat_evidence: float = 2
+    """One that is barely accepted waits that much longer, and one with this evidence for itself no longer."""
     finished_evidence: float = -4
     """At or below this, the wait is the shortest. At UNDECIDED it is a rare pause."""
     unfinished_evidence: float = 6
@@ -60,6 +65,10 @@ class Pace:
         """Learn from the pauses inside a symbol."""
         self._recent += log_pauses(pauses)
 
+    def observe_late(self, pause: float) -> None:
+        """Learn from a pause that outlasted the wait. It cost a symbol, so it outweighs half of what is remembered."""
+        self.observe([pause] * (WAIT.recent_pauses // 2))
+
     def usual(self, taught: TaughtPauses, pending: Iterable[float | None] = ()) -> float:
         """The geometric mean of all that is known, with the pauses of the symbol under way."""
         logs = [math.log(WAIT.usual_pause_ms), *self._recent, *log_pauses(pending)]
@@ -67,8 +76,18 @@ class Pace:
         return math.exp((sum(logs) + weight * taught.mean_log) / (len(logs) + weight))
 
 
+def _rare_pause(usual_pause: float) -> float:
+    return WAIT.rare_pause_factor * usual_pause + WAIT.hesitation_ms
+
+
+def sketch_wait(usual_pause: float, evidence: float) -> float:
+    """After a plain symbol that was recognised with this evidence."""
+    doubt = max(0, 1 - max(0, evidence) / WAIT.neat_evidence)
+    return min(round(max(WAIT.sketch_ms + doubt * WAIT.doubt_ms, _rare_pause(usual_pause))), LONGEST_PAUSE_MS)
+
+
 def wait(usual_pause: float, more: float) -> float:
-    rare = WAIT.rare_pause_factor * usual_pause + WAIT.hesitation_ms
+    rare = _rare_pause(usual_pause)
     evidence = WAIT.finished_evidence, UNDECIDED, WAIT.unfinished_evidence
     fitted = np.interp(more, evidence, (WAIT.shortest_ms, rare, WAIT.unfinished_factor * rare))
     return min(round(fitted), LONGEST_PAUSE_MS)

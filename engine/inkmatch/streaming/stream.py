@@ -3,12 +3,13 @@
 The caller says what time it is, and calls `tick` at `deadline`. The state is where the pen is (see `pen`), and whether
 the ink is sound. Finished strokes are pending until the grouping reports them, either for what is drawn next or
 because the wait after the last pen-up ran out. Once ink is known to be missing, it is spoiled: the stream rejects what
-is pending and what follows, until the tablet has gone idle.
+is pending and what follows, until the tablet has gone idle or, past the hole, draws what can only be a new symbol.
 """
 
 import math
 from collections.abc import Sequence
 
+from inkmatch.ink.cleaning.bounces import BOUNCE
 from inkmatch.ink.drawing import Points
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, resumed
 from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
@@ -17,7 +18,7 @@ from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Reason
 from inkmatch.streaming.events import Event, Outcome, Preview
 from inkmatch.streaming.gestures import Gestures
-from inkmatch.streaming.grouping import Context, Grouping, symbol_of
+from inkmatch.streaming.grouping import Context, Grouping, Guess, symbol_of
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
@@ -40,6 +41,8 @@ class InkStream:
         self._context = Context(recognizer, params)
         self._pen = Pen.UP
         self._spoiled: Reason | None = None
+        self._past_hole: list[Stroke] | None = None
+        """The whole strokes since spoiled ink's hole, which may be a retry. None until the pen has left the hole."""
         self._open: OpenStroke | None = None
         self._previous: Lift | None = None
         self._pending: list[Stroke] = []
@@ -99,10 +102,10 @@ class InkStream:
         rows = checked(points)
         if not rows and self._pen is Pen.UP:
             return self.tick(now)
-        events = self.tick(now) + self._draw(rows, now) + self._preview(now) + self._lift(now)
+        events = self.tick(now) + self._draw(rows, now, lifting=True) + self._lift(now)
         self._wait = self._fitting_wait()
         self.deadline = now + self._wait if self._pending or self._spoiled else None
-        return events
+        return events + self._preview(now)
 
     def cancel(self, now: float) -> list[Event]:
         """Discard the pending ink. Its strokes keep their indices."""
@@ -121,7 +124,7 @@ class InkStream:
     def interrupt(self, now: float) -> list[Event]:
         """Say that messages were lost, before feeding the one that showed it."""
         events = self.tick(now)
-        self._spoiled = "incomplete"
+        self._spoil("incomplete")
         self.deadline = max(self.deadline or now, now + self._fitting_wait())
         return events
 
@@ -134,21 +137,25 @@ class InkStream:
             return []
         self.deadline = None
         if self._pen is Pen.DOWN:
-            self._spoiled = self._spoiled or "incomplete"
+            self._spoil(self._spoiled or "incomplete")
         self._note(Cause.SILENCE)
         return self.commit(now)
 
     def _note(self, cause: Cause) -> None:
         self._pen = TRANSITIONS[self._pen].get(cause, self._pen)
 
-    def _draw(self, rows: Sequence[Sequence[float]], now: float) -> list[Event]:
+    def _spoil(self, reason: Reason) -> None:
+        self._spoiled, self._past_hole = reason, None
+        self._grouping.clear()
+
+    def _draw(self, rows: Sequence[Sequence[float]], now: float, lifting: bool = False) -> list[Event]:
         events: list[Event] = []
         params = self._context.params
         self.deadline = now + params.silence_ms
         if self._open is None:
             self._open = OpenStroke(self.recognizer.segmenting, now)
             if self._pen is Pen.LOST:
-                self._spoiled = "incomplete"
+                self._spoil("incomplete")
             self._note(Cause.TOUCH)
         if rows:
             if not self._open.points and self._pending and not self._spoiled:
@@ -156,21 +163,24 @@ class InkStream:
                 pause = self._open.pause_after(self._previous, rows[0])
                 if pause is not None and pause >= self._wait:
                     events = self._flush()
-            room = MAX_POINTS - self.pending_points if len(self._pending) < MAX_STROKES else 0
+            room = MAX_POINTS - self.pending_points if self._open.points or self._has_room_for_a_stroke() else 0
             if len(rows) > room:
                 events += self._overflow()
                 rows = rows[: MAX_POINTS - self.pending_points]
             self.pending_points += len(rows)
             self._open.extend(rows, now)
-        if params.preview_ms is not None and now >= self._next_preview:
+        if params.preview_ms is not None and now >= self._next_preview and not lifting:
             events += self._preview(now)
         return events
 
+    def _has_room_for_a_stroke(self) -> bool:
+        return sum(len(stroke.raw) for stroke in self._pending) < MAX_STROKES
+
     def _overflow(self) -> list[Event]:
         """Give up the finished strokes, to make room. The open one keeps what fits."""
-        self._spoiled = "too_much_ink"
+        self._spoil("too_much_ink")
         events = self._flush()
-        self._spoiled = "too_much_ink"
+        self._spoil("too_much_ink")
         return events
 
     def _take_open_stroke(self, now: float) -> Stroke | None:
@@ -186,14 +196,30 @@ class InkStream:
         stroke = self._take_open_stroke(now)
         if stroke is None:
             return []
-        while self._pending and not self._spoiled and (whole := resumed(self._pending[-1], stroke)):
+        self._wait = math.inf  # until an up says how long
+        if self._spoiled:
+            self._pending.append(stroke)
+            return self._try_as_retry(stroke)
+        while self._pending and (whole := resumed(self._pending[-1], stroke)):
             self._grouped().retract(self._pending[-1])
             self._pending.pop()
             stroke = whole
-        settled = [] if self._spoiled else self._grouped().add(stroke)
+        settled = self._grouped().add(stroke)
         self._pending.append(stroke)
-        self._wait = math.inf  # until an up says how long
         return self._reported(settled)
+
+    def _try_as_retry(self, stroke: Stroke) -> list[Event]:
+        """What follows a hole may be the rest of the damaged symbol, unless it is conclusive by itself."""
+        if self._past_hole is None or self._spoiled != "incomplete" or self.whole or self.params.mode == "sketch":
+            self._past_hole = []
+            return []
+        settled = {index for outcome in self._grouping.add(stroke) for index in outcome.strokes}
+        self._past_hole = [each for each in [*self._past_hole, stroke] if each.index not in settled]
+        first = self._past_hole[0].pause if self._past_hole else None
+        if first is None or first < BOUNCE.longest_ms or not self._grouping.conclusive():
+            return []
+        self._spoiled = None
+        return self._reject([each for each in self._pending if each not in self._past_hole], "incomplete")
 
     def _grouped(self) -> Grouping:
         """The grouping that the settings ask for. Ink that has been taken whole stays so."""
@@ -220,8 +246,12 @@ class InkStream:
         if reason is None:
             return self._reported(self._grouped().flush())
         self._grouping.clear()
-        result = rejected(ink_of(self._pending, self.recognizer.segmenting), reason).result
-        return self._reported([symbol_of(self._pending, result)])
+        return self._reject(self._pending, reason)
+
+    def _reject(self, strokes: list[Stroke], reason: Reason) -> list[Event]:
+        return self._reported(
+            [symbol_of(strokes, rejected(ink_of(strokes, self.recognizer.segmenting), reason).result)]
+        )
 
     def _reported(self, symbols: Sequence[Outcome]) -> list[Event]:
         """Take their strokes out of the pending ink."""
@@ -236,13 +266,13 @@ class InkStream:
         return self._grouped().wait_ms()
 
     def _preview(self, now: float) -> list[Event]:
-        drawn = self._open
-        if self.params.preview_ms is None or drawn is None or drawn.previewed == len(drawn.points):
+        """With the pen up, it says what will be published and when."""
+        drawn, stroke = self._open, None
+        if self.params.preview_ms is None or (drawn.previewed == len(drawn.points) if drawn else not self._pending):
             return []
-        self._next_preview, drawn.previewed = now + self.params.preview_ms, len(drawn.points)
-        stroke = drawn.as_stroke(self._previous)
-        segments = ink_of([*self._pending, stroke], self.recognizer.segmenting).segments
-        if self._spoiled:
-            return [Preview(segments, None, 0.0)]
-        guess = self._grouped().guess(stroke)
-        return [Preview(segments, *guess)]
+        self._next_preview = now + self.params.preview_ms
+        if drawn is not None:
+            drawn.previewed, stroke = len(drawn.points), drawn.as_stroke(self._previous)
+        segments = ink_of([*self._pending, stroke] if stroke else self._pending, self.recognizer.segmenting).segments
+        guess = Guess(None, 0.0) if self._spoiled else self._grouped().guess(stroke)
+        return [Preview(segments, *guess, wait_ms=None if drawn else self._wait)]

@@ -1,8 +1,9 @@
 """The plainest grouping: everything drawn until the wait runs out is one symbol."""
 
-from inkmatch.ink.strokes import Stroke
+from inkmatch.ink.cleaning.palms import without_palm
+from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.results import Symbol
+from inkmatch.results import Symbol, Verdict
 from inkmatch.streaming.grouping import Context, Guess, symbol_of
 from inkmatch.streaming.pace import WAIT
 
@@ -24,16 +25,20 @@ class Whole:
         return LONGEST_PAUSE_MS if fixed is None else fixed
 
     def conclusive(self) -> bool:
-        verdict = self._context.judge(self._strokes)
-        return self._context.recognizer.judge.foresight.evidence_of_more(verdict) < WAIT.conclusive_evidence
+        verdict = self._judge(self._strokes)
+        return self._context.symbols.foresight.evidence_of_more(verdict) < WAIT.conclusive_evidence
 
     def guess(self, stroke: Stroke | None) -> Guess:
-        result = self._context.judge([*self._strokes, stroke] if stroke else self._strokes).result
+        result = self._judge([*self._strokes, stroke] if stroke else self._strokes).result
         return Guess(result.label, result.score)
 
     def flush(self) -> list[Symbol]:
         strokes, self._strokes = self._strokes, []
-        return [symbol_of(strokes, self._context.judge(strokes).result)] if strokes else []
+        return [symbol_of(strokes, self._judge(strokes).result)] if strokes else []
 
     def clear(self) -> None:
         self._strokes = []
+
+    def _judge(self, strokes: list[Stroke]) -> Verdict:
+        context = self._context
+        return context.symbols.judge(without_palm(ink_of(strokes, context.recognizer.segmenting)), context.size)

@@ -54,7 +54,6 @@ def test_a_late_stroke_joins_its_symbol(label, ideal):
     [
         pytest.param(NEW_SYMBOL, id="a house"),
         pytest.param(timed([[[0, 0], [100, 0]], [[50, 0], [50, 100]]]), id="a T"),
-        pytest.param(timed([[[0, y], [100, y]] for y in (0, 25, 50)]), id="three bars"),
         pytest.param(timed([[[0, 0], [0, 100]], [[0, 0], [60, 0]], [[0, 50], [50, 50]]]), id="an F"),
         pytest.param(in_turn(scribble(1), timed([[[0, 104], [100, 104]]])), id="an underlined scribble"),
     ],

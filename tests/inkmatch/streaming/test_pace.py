@@ -4,6 +4,7 @@ from inkmatch import BUILTIN, InkStream, Recognizer, StreamParams
 from support.ink import NEW_SYMBOL, shape, timed
 from support.writing import Writer, in_turn
 
+EAGER = StreamParams(eager=True)
 BAR, STEM = timed([[[0, 0], [100, 0]]]), timed([[[50, 0], [50, 100]]])
 
 
@@ -21,8 +22,8 @@ def test_a_symbol_that_begins_no_other_is_answered_soon(starter, label):
     ("label", "longer"), [("cross", "asterisk"), ("caret", "triangle"), ("swipe_right", "rectangle")]
 )
 def test_a_symbol_waits_only_if_the_library_has_one_that_it_could_begin(starter, label, longer):
-    assert wait_after(shape(label), starter.only([label])) <= 200
-    assert wait_after(shape(label), starter.only([label, longer])) >= 800
+    assert wait_after(shape(label), starter.only([label]), EAGER) <= 200
+    assert wait_after(shape(label), starter.only([label, longer]), EAGER) >= 800
 
 
 def test_a_line_waits_for_a_t_whichever_stroke_the_example_began_with():
@@ -36,7 +37,7 @@ def test_a_line_waits_for_a_t_whichever_stroke_the_example_began_with():
 def test_a_neat_circle_waits_for_a_symbol_that_begins_with_a_careless_one():
     recognizer, (circle,) = Recognizer.starter(), BUILTIN["circle"][0]
     recognizer.add("barred", [[[0.55 * x, y] for x, y in circle], [[70, -15], [-15, 115]]])
-    assert wait_after(shape("circle"), recognizer) >= 800
+    assert wait_after(shape("circle"), recognizer, EAGER) >= 800
 
 
 def test_ink_that_is_nothing_yet_waits_long(starter):
@@ -48,7 +49,7 @@ def test_the_examples_set_the_pace():
         recognizer = Recognizer()
         for _ in range(3):
             recognizer.add("T", in_turn(BAR, STEM, pause=pause))
-        return wait_after(BAR, recognizer)
+        return wait_after(BAR, recognizer, EAGER)
 
     assert wait_with(100) + 300 < wait_with(600)
 

@@ -1,0 +1,122 @@
+"""Which symbols of one burst of ink may be published: those that are no part of a sketch.
+
+A sketch begins with plain ink, such as a line or a ring, and hardly ever with a star or a heart. So a plain symbol is
+held until the burst is over, and rejected if the burst also holds unknown ink. That is skipped for an eager symbol, and
+the wait for it is skipped soon after a clean gesture.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from inkmatch.ink.spacing import clearance, side
+from inkmatch.ink.strokes import Stroke
+from inkmatch.limits import LONGEST_PAUSE_MS
+from inkmatch.results import Reason, Result
+from inkmatch.streaming.costs import Run
+from inkmatch.streaming.grouping import Context
+
+
+@dataclass(frozen=True)
+class BurstParams:
+    trust_ms: float = 5000
+    """Ink that begins this soon after a clean gesture is from the same hand, and is no sketch."""
+    held_symbols: int = 6
+    """A burst of more symbols than this, and nothing else, is a row of them."""
+    detail_share: float = 0.4
+    """The symbols of a row are of a size. One that is smaller than this share of another is a sketch's detail."""
+    late_strokes: int = 6
+    late_clearance: float = 1
+    """Ink that came too late is tried with this many strokes before it, where it lies this near."""
+
+
+BURST = BurstParams()
+
+
+class Burst:
+    def __init__(self, context: Context, first: Stroke, before: "Burst | None") -> None:
+        self._context = context
+        self.held: list[Run] = []
+        self.published: list[Run] = []
+        """The latest groups, with those of the bursts just before."""
+        self.clean = True
+        """No unknown ink so far."""
+        self.trusted = before is not None and before.clean and bool(before.published) and first.absence < BURST.trust_ms
+        self.first = first
+        self.before = before
+        """In case the first stroke is taken back."""
+        if before is not None:
+            self.published, before.before = before.recent(first), None
+
+    def recent(self, stroke: Stroke) -> list[Run]:
+        """The published groups that this stroke follows with no more than a pause."""
+        return self.published if stroke.absence <= LONGEST_PAUSE_MS else []
+
+    def may_be_sketch(self, group: Run) -> bool:
+        label, judge = group.verdict.result.label, self._context.symbols
+        if label is None or self._context.params.eager or label not in judge.labels:
+            return False
+        return judge.plain(label) and not judge.options(label).eager
+
+    def release(self, settled: Sequence[Run], last: bool) -> list[tuple[Run, Result]]:
+        """Take groups that won't change, and give those whose fate is sure. With `last`, the burst is over."""
+        self.held += settled
+        self.clean = self.clean and not _is_sketch(self.held)
+        count = len(self.held)
+        if self.clean and not last and not self.trusted:
+            # A distinctive symbol vouches for the plain ones before it.
+            sure = (i + 1 for i, group in enumerate(self.held) if group.accepted and not self.may_be_sketch(group))
+            count = max(count - BURST.held_symbols, *sure, 0)
+        released = []
+        for group in self.held[:count]:
+            released.append((group, self.result(group, ())))
+            self._learn(group)
+            self.published = [*self.published[-BURST.late_strokes :], group]
+        del self.held[:count]
+        return released
+
+    def result(self, group: Run, pending: Sequence[Run]) -> Result:
+        """What would be published for this group if the burst ended with those."""
+        if not group.accepted:
+            return group.verdict.result
+        if self._completed_by(group):
+            return _refused(group.verdict.result, "incomplete")
+        if self.may_be_sketch(group) and (not self.clean or _is_sketch(pending)):
+            return _refused(group.verdict.result, "unknown")
+        return group.verdict.result
+
+    def _learn(self, group: Run) -> None:
+        pace = self._context.pace
+        if whole := self._completed_by(group):
+            pace.observe_late(max(stroke.pause or 0 for stroke in whole[1:]))
+            self.clean = False
+        elif group.accepted:
+            pace.observe(stroke.pause for stroke in group.strokes[1:])
+
+    def _completed_by(self, group: Run) -> list[Stroke]:
+        """The strokes of the symbol that this group would have completed, had the wait before it been longer."""
+        if group.strokes[0] is not self.first:
+            return []
+        strokes, labels = list(group.strokes), {group.verdict.result.label}
+        for earlier in reversed(self.published):
+            strokes = [*earlier.strokes, *strokes]
+            labels.add(earlier.verdict.result.label)
+            if len(strokes) > BURST.late_strokes or clearance(earlier.box, group.box) > BURST.late_clearance:
+                break
+            # A symbol that is drawn again over itself is still that symbol, and completes nothing.
+            if self._context.judge(strokes).result.label not in {None, *labels}:
+                return strokes
+        return []
+
+
+def _is_sketch(groups: Sequence[Run]) -> bool:
+    """Whether these hold unknown ink, or a thing and its details. One tap is only an accident."""
+    if not groups:
+        return False
+    reasons = [group.verdict.result.reason for group in groups]
+    sides = [side(group.box) for group, reason in zip(groups, reasons, strict=True) if reason != "too_little_ink"]
+    detailed = min(sides, default=0) < BURST.detail_share * max(sides, default=0)
+    return detailed or "unknown" in reasons or reasons.count("too_little_ink") > 1
+
+
+def _refused(result: Result, reason: Reason) -> Result:
+    return replace(result, label=None, reason=reason, _figure=None)
