@@ -37,6 +37,8 @@ class LayoutParams(NamedTuple):
     dash_length: Usual = Usual(0.2, 1.2, 0.05)
     dash_outside: Usual = Usual(0.7, 1, 0.13)
     """The share of a dash that lies clear of its neighbour, which the bar of a 7 doesn't."""
+    bar_gap: float = 0.1
+    bar_cost: float = 3.0
     dot_size: Usual = Usual(0, 0.17, 0.04)
     dot_place: Usual = Usual(0.55, 1.2, 0.09)
     comma_top: Usual = Usual(0.65, 1.1, 0.07)
@@ -84,8 +86,11 @@ def neighbour_cost(first: Part, second: Part) -> float:
     height = max(tall.height, LEAST_LENGTH)
     piece = mark.piece
     if mark.role is Role.DASH:
+        # A bar comes after its digit and touches it. A minus comes first or, if it was forgotten, keeps clear.
+        bar = piece.strokes[0].index > tall.strokes[0].index and _gap(a, b) < LAYOUT.bar_gap * height
         return (
-            LAYOUT.dash_place.cost((piece.y - tall.top) / height)
+            LAYOUT.bar_cost * bar
+            + LAYOUT.dash_place.cost((piece.y - tall.top) / height)
             + LAYOUT.dash_length.cost(piece.width / height)
             + LAYOUT.dash_outside.cost(1 + min(0, _gap(a, b)) / piece.side)
             + LAYOUT.gap.cost(max(0, b.left - a.right) / height)

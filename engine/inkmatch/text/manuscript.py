@@ -21,7 +21,7 @@ from inkmatch.text.parts import Part, Piece
 class BeamParams:
     """They bound the work of one pen-up. Lengths are shares of a character's longer side."""
 
-    divisions: int = 8
+    divisions: int = 10
     alike: int = 2
     """How many of them may have the newest stroke in the same character. The second shows if there is doubt."""
     cost: float = 14

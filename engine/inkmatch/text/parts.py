@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from itertools import zip_longest
 
 import numpy as np
 
 from inkmatch.ink.drawing import LEAST_LENGTH, Positions
-from inkmatch.ink.spacing import box_of, side
+from inkmatch.ink.spacing import box_of
 from inkmatch.ink.strokes import Stroke
 from inkmatch.packs.characters import MINUS, POINT
 from inkmatch.results import Verdict
@@ -26,16 +25,23 @@ class PartParams:
     """The most that a shape costs: ink that is no character may yet become one."""
     gap_cost: float = 10.0
     """For each side's length of blank columns inside a character."""
-    speck: float = 0.3
-    speck_reach: float = 0.04
-    speck_cost: float = 30.0
-    """The classifier overlooks a stroke that small, so it costs this for each side's length by which it lies further
-    than that from the rest. Otherwise a digit would swallow its decimal point."""
-    swallowed_cost: float = 3.0
-    """And this more where a point would be: low, and to one side."""
+    speck: float = 0.25
+    touch: float = 0.04
+    stray_cost: float = 25.0
+    """A stroke that small costs this for each side's length by which it fails to touch the rest."""
     false_start: float = 0.08
     """It costs nothing if the next stroke begins this near, as when the pen lands twice."""
-    point_cost: float = 1.0
+    swallowed_cost: float = 3.5
+    point_place: float = 0.55
+    comma_height: float = 0.5
+    minus_place: float = 0.2
+    """That is the cost of a stroke that looks like a point, a comma or a minus, and lies this far down or further."""
+    loosest: float = 4.5
+    """Strokes that cost more than this for lying apart are no character."""
+    widest: float = 1.5
+    width_cost: float = 3.0
+    """For each height by which a character is wider than that, so that a row isn't taken for one unread character."""
+    point_cost: float = 0.5
     point_length: float = 8.0
     """A point may be scribbled, but more ink than this is something else."""
     rival_evidence: float = -2.0
@@ -89,18 +95,23 @@ class Piece:
         for left, _, right, _ in sorted(stroke.bbox for stroke in self.strokes):
             reached, blank = max(reached, right), blank + max(0, left - reached)
         cost = PART.gap_cost * blank / self.side
-        for speck, following in zip_longest(self.strokes, self.strokes[1:]):
-            if side(speck.bbox) < PART.speck * self.side:
-                cost += self._speck_cost(speck, following)
-        return min(cost, PART.unread_cost)
+        return cost + sum(map(self._stray_cost, self.strokes, (*self.strokes[1:], None)))
 
-    def _speck_cost(self, speck: Stroke, following: Stroke | None) -> float:
-        if following is not None and abs(following.outline[0] - speck.outline[-1]) < PART.false_start * self.side:
+    def _stray_cost(self, stroke: Stroke, following: Stroke | None) -> float:
+        """The classifier overlooks a small stroke, so without this a digit would swallow its point or its minus."""
+        left, top, right, bottom = stroke.bbox
+        width, height = (right - left) / self.side, (bottom - top) / self.side
+        place, speck = (top - self.top) / self.side, max(width, height) < PART.speck
+        point = place > PART.point_place and (speck or width < height < PART.comma_height)
+        minus = stroke is self.strokes[0] and left == self.left and 3 * height < width and PART.minus_place < place
+        if not (speck or point or minus):
             return 0.0
-        others = np.concatenate([stroke.outline for stroke in self.strokes if stroke is not speck])
-        distance = float(np.abs(others[:, None] - speck.outline[::8]).min()) / self.side
-        like_point = speck.bbox[1] > self.y and abs(speck.outline[0].real - self.x) > self.width / 4
-        return PART.speck_cost * max(0, distance - PART.speck_reach) + PART.swallowed_cost * like_point
+        if speck and following and abs(following.outline[0] - stroke.outline[-1]) < PART.false_start * self.side:
+            return 0.0
+        others = np.concatenate([other.outline for other in self.strokes if other is not stroke])
+        apart = float(np.abs(others[:, None] - stroke.outline[::2]).min()) / self.side - PART.touch
+        mark = (point and (speck or apart > 0)) or (minus and right < others.real.min() + PART.touch * self.side)
+        return min(PART.stray_cost * max(0, apart) * speck + PART.swallowed_cost * mark, PART.unread_cost)
 
     def parts(self, labels: frozenset[str]) -> list["Part"]:
         """Each role that it could have, where these characters are on."""
@@ -109,7 +120,7 @@ class Piece:
             parts.append(Part(self, Role.DASH, {MINUS: self.evidence[MINUS]}))
         if (
             POINT in labels
-            and len(self.strokes) <= 2
+            and len(self.strokes) == 1
             and np.abs(np.diff(self.outline)).sum() <= PART.point_length * self.side
         ):
             parts.append(Part(self, Role.POINT, {POINT: math.inf}))  # its size and place will tell
@@ -123,14 +134,18 @@ class Part:
         self.piece, self.role = piece, role
         self.best = max(evidence.values(), default=-PART.unread_cost)
         self.labels = {label: value for label, value in evidence.items() if value > PART.rival_evidence}
-        self.cost = PART.cost + min(cost_of(self.best), PART.unread_cost) + piece.looseness
+        self.cost = PART.cost + piece.looseness + min(cost_of(self.best), PART.unread_cost)
+        if role is Role.TALL and len(piece.strokes) > 1:
+            self.cost += PART.width_cost * min(max(0, piece.width / max(piece.height, LEAST_LENGTH) - PART.widest), 3)
         if role is Role.POINT:
-            self.cost = PART.cost + PART.point_cost * len(piece.strokes)
+            self.cost = PART.cost + PART.point_cost
 
     @property
     def legible(self) -> bool:
         """Whether it is some character, if not yet which."""
         if self.role is Role.POINT:
             return True
+        if self.piece.looseness > PART.loosest:
+            return False
         result = self.piece.verdict.result
         return result.reason in (None, "ambiguous") and result.candidates[0].label in self.labels
