@@ -118,8 +118,8 @@ class Library:
     def symbols_for(self, tablet: str | None, mode: str | None = None) -> SymbolSet:
         key = self._listening(tablet, mode)
         if key not in self._views:
-            choice = self.vocabulary.choice(*key)
-            self._views[key] = self.recognizer if choice is None else self.recognizer.only(*choice)
+            choice, silent = self.vocabulary.choice(*key), self.vocabulary.silent
+            self._views[key] = self.recognizer if choice is None else self.recognizer.only(*choice, without=silent)
         return self._views[key]
 
     def _listening(self, tablet: str | None, mode: str | None) -> tuple[str | None, bool]:

@@ -1,5 +1,8 @@
 import contextlib
+import os
+import shutil
 import sqlite3
+from pathlib import Path
 
 import psutil
 import pytest
@@ -54,7 +57,7 @@ def test_there_is_only_one_writer(path):
         Store(path.parent)
 
 
-async def test_a_full_disk_gives_an_error_and_loses_nothing(path, start_daemon, client):
+async def test_a_full_disk_is_reported_and_logged_and_loses_nothing(path, start_daemon, client):
     daemon = await start_daemon(state_dir=path.parent)
     process, large = psutil.Process(daemon.process.pid), [[[x, x * x % 97] for x in range(5000)]]
     process.rlimit(psutil.RLIMIT_FSIZE, (path.stat().st_size, psutil.RLIM_INFINITY))
@@ -63,5 +66,60 @@ async def test_a_full_disk_gives_an_error_and_loses_nothing(path, start_daemon, 
     process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     assert (await client.request("teach", label="later", strokes=shape("star")))["status"] == "ok"
     daemon.kill()
+    assert "could not be stored" in daemon.log
     with contextlib.closing(Store(path.parent)) as store:
         assert list(store.load().symbols) == ["house", "later"]
+
+
+def crash_in_mid_write(path):
+    """Leave a torn file and its journal, as a power cut does."""
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA cache_size = 1")
+        db.execute("UPDATE examples SET label = 'torn'")
+        db.execute("INSERT INTO deletions VALUES (1, zeroblob(500000))")
+        files = {each: each.read_bytes() for each in path.parent.iterdir()}
+    assert len(files) == 2
+    for each, content in files.items():
+        each.write_bytes(content)
+
+
+def labels(path):
+    with contextlib.closing(Store(path.parent)) as store:
+        return list(store.load().symbols)
+
+
+def test_a_write_that_was_cut_off_is_rolled_back(path):
+    crash_in_mid_write(path)
+    assert labels(path) == ["house"]
+
+
+def test_half_a_write_is_rolled_back_though_every_page_is_sound(path, tmp_path):
+    shutil.copy(path, half := tmp_path / "half")
+    run_sql(half, "UPDATE examples SET label = 'torn'")
+    crash_in_mid_write(path)
+    shutil.copy(half, path)
+    assert labels(path) == ["house"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stale_journal_is_not_replayed_over_a_restored_file(path, tmp_path, version):
+    backup, ink = tmp_path / "backup" / path.name, pack_ink(shape("star"))
+    if version == 1:
+        backup.parent.mkdir()
+        with contextlib.closing(sqlite3.connect(backup)) as db:
+            db.executescript(Path(__file__).with_name("version1.sql").read_text("utf-8"))
+    else:
+        with contextlib.closing(Store(backup.parent)) as store:
+            store.write(Change(Setup(), [Example(1, "tür", digest_of(ink), ink)]), store.load())
+    crash_in_mid_write(path)
+    shutil.copy(backup, path)
+    assert labels(path) == ["tür"]
+
+
+def test_a_new_library_belongs_to_the_owner_of_its_folder(tmp_path):
+    # Only root can make a file for someone else.
+    owner = 4321 if os.geteuid() == 0 else os.geteuid()
+    os.chown(tmp_path, owner, -1)
+    with contextlib.closing(Store(tmp_path)) as store:
+        store.write(Change(Setup(sets={"s": []})), store.load())
+    assert [each.stat().st_uid for each in tmp_path.iterdir()] == [owner]

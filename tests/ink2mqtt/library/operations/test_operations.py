@@ -1,34 +1,11 @@
-import contextlib
-
 import pytest
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.settings.engine import stream_from
-from ink2mqtt.settings.model import Settings
-from ink2mqtt.tools.client import open_library
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 
 TURNED = [[[-y, x, t] for x, y, t in stroke] for stroke in NEW_SYMBOL]
 OTHER = timed(NEW_SYMBOL_OUTLINE, scale=3)
-
-
-@pytest.fixture
-async def open_with(tmp_path):
-    async with contextlib.AsyncExitStack() as stack:
-
-        async def open_with(**settings):
-            await stack.aclose()
-            library = await stack.enter_async_context(open_library(Settings(state_dir=tmp_path, **settings), True))
-            return lambda op, **payload: library.request(op, payload)
-
-        yield open_with
-
-
-@pytest.fixture
-async def ask(open_with):
-    ask = await open_with()
-    await ask("teach", label="house", strokes=NEW_SYMBOL)
-    return ask
 
 
 async def label_of(ask, strokes, **payload):
@@ -96,6 +73,8 @@ async def test_the_settings_win_over_requests(open_with):
         ("builtin", {"enabled": True, "labels": ["star"]}),
         ("set", {"name": "s", "labels": []}),
         ("assign", {"tablet": "t", "set": None}),
+        ("enable", {"enabled": True, "labels": ["star"]}),
+        ("teach", {"label": "house", "strokes": OTHER, "set": "s"}),
     ]:
         with pytest.raises(UserError, match="in the settings"):
             await ask(op, **payload)
@@ -128,6 +107,19 @@ async def test_a_stream_rebuilt_from_the_answers_is_the_tablets_own(open_with):
         ("delete", {"label": "star", "example": 1}, "no example 1 of 'star'", "not_found"),
         ("builtin", {"enabled": False, "labels": ["house"]}, "not a built-in", "not_found"),
         ("assign", {"tablet": "desk", "set": "none"}, "no set 'none'", "not_found"),
+        ("set", {"name": "no symbols", "labels": ["star"]}, "always empty", "conflict"),
+        ("set", {"name": "used"}, "either labels", "invalid"),
+        ("set", {"name": "new", "add": ["star"]}, "no set 'new'", "not_found"),
+        ("teach", {"label": "a", "strokes": OTHER, "set": "new"}, "no set 'new'", "not_found"),
+        ("teach", {"label": "a", "nothing": True, "strokes": OTHER}, "either label", "invalid"),
+        ("teach", {"label": "pack:digits", "strokes": OTHER}, "can't be a symbol", "invalid"),
+        ("delete", {"examples": []}, "at least 1", "invalid"),
+        ("delete", {"nothing": True, "example": 1}, "no example 1", "not_found"),
+        ("show", {"label": "House"}, "did you mean 'house'", "not_found"),
+        ("show", {"label": "7"}, "its pack, digits, is off", "not_found"),
+        ("undo", {}, "no deletion", "not_found"),
+        ("configure_tablet", {"tablet": "t", "expect": {"min": 9, "max": 1}}, "above max", "invalid"),
+        ("configure_tablet", {"tablet": "t", "expect": [5, 30]}, "a range, with min and max", "invalid"),
         ("set", {"name": "used", "labels": None}, "still given to the tablet 'wall'", "conflict"),
     ],
 )
