@@ -8,7 +8,7 @@ from typing import Any
 
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.catalog import DEFAULT_OPTIONS, NOTHING, Catalog, Change, Example, Setup, ink_as_lists, undoable
-from ink2mqtt.library.matcher import Matcher
+from ink2mqtt.library.matcher import Matcher, TimeSlice
 from ink2mqtt.library.store import Store
 from ink2mqtt.library.vocabulary import Choice, Vocabulary, packs_by_label
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
@@ -35,7 +35,7 @@ def _fixed_by(settings: Settings) -> Setup:
 class Library:
     """Without a store it follows another daemon's library, and keeps nothing."""
 
-    def __init__(self, settings: Settings, store: Store | None) -> None:
+    def __init__(self, settings: Settings, store: Store | None, *, for_streams: bool = True) -> None:
         self.settings = settings
         self.catalog = store.load() if store else Catalog()
         self.fixed = _fixed_by(settings)
@@ -44,7 +44,7 @@ class Library:
         """Held from reading the catalog for a change until that change is committed."""
         self.loaded = asyncio.Event()
         self.on_changed: Signal[[]] = Signal()
-        self._store = store
+        self._store, self._for_streams = store, for_streams
         self.recognizer = new_recognizer(settings.recognition)
         self._matcher = Matcher(self.recognizer)
         self._follow_catalog()
@@ -53,7 +53,7 @@ class Library:
         """Fill the recogniser. A command that only edits the library never has to."""
         if not self.loaded.is_set():
             async with self.lock:
-                await self._matcher.sync(self.catalog, self.setup)
+                await self._sync()
                 self.loaded.set()
 
     async def change(self, add: Iterable[Example] = (), remove: Iterable[Example] = (), **setup: Any) -> None:
@@ -92,8 +92,18 @@ class Library:
         self.catalog.apply(change)
         self._follow_catalog()
         if self.loaded.is_set():
-            await self._matcher.sync(self.catalog, self.setup)
+            await self._sync()
         self.on_changed()
+
+    async def _sync(self) -> None:
+        await self._matcher.sync(self.catalog, self.setup)
+        if self._for_streams:
+            # Or else some tablet's next pen-up would do all this at once, while the others waited.
+            turn = TimeSlice()
+            tablets = (None, *self.setup.tablets, *self.setup.tablet_options)
+            for tablet in {self._listening(tablet, None): tablet for tablet in tablets}.values():
+                for _ in self.symbols_for(tablet).prepare():
+                    await turn.breathe()
 
     def _follow_catalog(self) -> None:
         self.setup = self.catalog.setup.joined(self.fixed)

@@ -7,8 +7,8 @@ from typing import Any
 from ink2mqtt.library.matcher import TimeSlice
 from ink2mqtt.protocol.results import as_recognition, as_text
 from inkmatch import Event, InkStream, Strokes, Symbol, Text, as_strokes
+from inkmatch import read as read_whole
 from inkmatch.limits import MAX_NUMBER, Size
-from inkmatch.streaming.writing_whole import read as read_whole
 
 # For ink without times: an ordinary stroke, and the pause before the next.
 STROKE_MS = 300

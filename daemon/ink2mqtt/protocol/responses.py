@@ -208,4 +208,5 @@ class Description(SwitchedOff):
     labels: list[str]
     characters: list[str]
     packs: list[str]
-    set_packs: list[str]
+    choice: dict[str, list[str]] | None
+    """The labels and whole packs that it is limited to."""

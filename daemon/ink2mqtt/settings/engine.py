@@ -73,8 +73,7 @@ def stream_from(document: Mapping[str, Any], info: Mapping[str, Any]) -> Callabl
     """Makes streams that behave as the daemon's does for one tablet, from its answers to `export` and `info`."""
     recognition = RecognitionSettings(**info["recognition"])
     recognizer = recognizer_from({**document, "builtin_off": info["builtin_off"], "packs": info["packs"]}, recognition)
-    symbols = recognizer.only(
-        info["labels"], info["set_packs"], without=[*info["builtin_off"], *document.get("off", ())]
-    )
+    silent = [*info["builtin_off"], *document.get("off", ())]
+    symbols = recognizer.only(**info["choice"], without=silent) if info["choice"] else recognizer
     params = stream_params(recognition, TabletSettings(**info["tablet"]))
     return lambda: InkStream(symbols, params)

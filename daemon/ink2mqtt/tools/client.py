@@ -133,7 +133,7 @@ async def _direct(settings: Settings) -> AsyncIterator[Ask]:
     from ink2mqtt.library.store import Store
 
     with contextlib.closing(Store(settings.state_dir)) as store:
-        yield dispatcher_for(Library(settings, store)).run
+        yield dispatcher_for(Library(settings, store, for_streams=False)).run
 
 
 @contextlib.asynccontextmanager

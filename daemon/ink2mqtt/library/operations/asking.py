@@ -56,5 +56,5 @@ class Asking:
             "characters": library.vocabulary.characters(choice),
             "builtin_off": sorted(library.setup.builtin_off),
             "packs": sorted(library.setup.packs_on),
-            "set_packs": sorted(choice.packs) if choice else [],
+            "choice": choice and {"labels": sorted(choice.labels), "packs": sorted(choice.packs)},
         }
