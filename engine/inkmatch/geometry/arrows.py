@@ -56,10 +56,7 @@ def find_arrow(samples: Samples) -> Arrow | None:
     # Only a filled head has much ink, and that is all in one place.
     if len(lengths) > MOST_STROKES or (samples.length > MOST_INK and not _knotted(samples)):
         return None
-    lines = [
-        simplified(stroke, min(WOBBLE, 0.03 * length))
-        for stroke, length in zip(samples.strokes(), lengths, strict=True)
-    ]
+    lines = list(map(_corners, samples.strokes(), lengths))
     best = None
     for index in sorted(range(len(lines)), key=lambda i: -lengths[i])[:TAILS]:
         if lengths[index] > HOOK:
@@ -69,6 +66,17 @@ def find_arrow(samples: Samples) -> Arrow | None:
                 if best and best.evidence > PLAIN:
                     return best
     return best
+
+
+def _corners(stroke: Line, length: float) -> Line:
+    """Without the twitches of a pen that turns, which would look like turning back."""
+    tolerance = min(WOBBLE, 0.03 * length)
+    first, *corners, last = simplified(stroke, tolerance)
+    kept = [first]
+    for corner in corners:
+        if abs(corner - kept[-1]) > 1.5 * tolerance:
+            kept.append(corner)
+    return [*kept, last]
 
 
 def _knotted(samples: Samples) -> bool:
@@ -104,7 +112,10 @@ def _shafts(line: Line, others: list[Line]) -> Iterator[tuple[Line, float, list[
                 yield shaft, bent, [line[index - 1 :], *others]
             bent += turn
             if turn > REVERSAL or bent > 1.3 * WINDING:
-                return
+                if length_of(line[index - 1 :]) > HOOK:
+                    return
+                bent -= turn  # only a flick as the pen left
+                break
             shaft = [*shaft, line[index]]
         if not others:
             return
@@ -141,7 +152,8 @@ def _either_end(shaft: Line, bent: float, rest: list[Line], least: float) -> Arr
     ]
     if 0 < len(behind) < len(rest) and (back := _arrow(shaft[::-1], bent, behind, max(least, 0))):
         forth = _arrow(back.shaft[::-1], bent, [line for line in rest if line not in behind], least)
-        return forth and forth._replace(evidence=min(forth.evidence, back.evidence), both_ends=True)
+        if forth:
+            return forth._replace(evidence=min(forth.evidence, back.evidence), both_ends=True)
     return _arrow(shaft, bent, rest, least)
 
 

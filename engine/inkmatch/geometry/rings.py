@@ -52,8 +52,8 @@ class Cornered(NamedTuple):
     """The shortest side, in radii."""
     covered: float
     """The least share of any side that has ink."""
-    bulges: list[float]
-    """How much the ink curves along the middle of each side: 0 if it is straight, and 1 on a circle."""
+    bulge: float
+    """How much the ink curves along the middles of the sides: 0 if they are straight, and 1 on a circle."""
 
 
 class RoundBox(NamedTuple):
@@ -107,7 +107,7 @@ class Ring:
 
     def _leeway_for(self, ways: Positions) -> Floats:
         """A hand's wobble is stretched with a thin figure, but only along its long sides. Gaps are divided by this."""
-        extra = max(1, self.frame.stretch / THIN) ** 0.85 - 1
+        extra = max(1, self.frame.stretch / THIN) ** 0.7 - 1
         return np.asarray(1 + extra * (ways * self.frame.axis.conjugate()).real ** 2)
 
     def openings(self) -> Floats:
@@ -201,11 +201,13 @@ class Ring:
         slopes = self.moves * ways.conj()
         central = along * (mine & (np.abs(along) < 0.7 * halves))
         bends = (central * slopes.imag * np.sign(slopes.real)).sum(1) / (central * central @ self.weights + 1e-9)
-        bulges = (bends / self._leeway_for(ways[:, 0])).tolist()
+        # One short side can seem to bend by any amount, and the long sides of a thin figure say little.
+        trust = self._leeway_for(ways[:, 0]) ** -2
+        bulge = float(np.minimum(np.maximum(bends, -0.3), 1.2) @ trust / trust.sum())
         covered = float(((mine * np.abs(slopes.real)).sum(1) / (2 * halves[:, 0])).min())
         turns = [cmath.phase(b.way / a.way) for a, b in zip(sides[-1:] + sides, sides, strict=False)]
         corners = [self.frame.outward(corner) for corner in corners_of(sides)]
-        return Cornered(corners, nearest / self._leeway, turns, 2 * float(halves.min()), covered, bulges)
+        return Cornered(corners, nearest / self._leeway, turns, 2 * float(halves.min()), covered, bulge)
 
     def _gaps(self, sides: list[Side]) -> tuple[Floats, Floats, Floats]:
         """For each side: every point's distance from it and place along it, and half its length."""

@@ -130,7 +130,7 @@ def path(points: list[complex]) -> list[complex]:
         if max(distance(point, [leg[0], end]) for point in leg) > max(0.02, NEARLY_STRAIGHT * abs(end - start)):
             tidied += _smoothed([start, *leg[1:]])[1:]
             continue
-        way = levelled(end - start, 1.5 * ROUGHLY_LEVEL if corners else NEARLY_LEVEL)
+        way = levelled(end - start, ROUGHLY_LEVEL if corners else NEARLY_LEVEL)
         miss = 1j * way * ((end - start) / way).imag / 2
         tidied[-1:] = start + miss, end - miss
     return tidied

@@ -140,13 +140,17 @@ def _closed(ring: Ring) -> Evidence:
     if coarser > 0.11 * slack:
         return found
     label, evidence = _rounded(ring)
-    evidence, cornered = all_of(whole, evidence), max(found.values(), default=NEVER)
-    if label == "rectangle" and evidence > cornered:
-        return {other: min(theirs, evidence - EITHER) for other, theirs in found.items()} | {label: evidence}
-    # Corners say more than roundness: an ellipse fits any blunt polygon passably.
-    evidence = min(evidence, 1 - 2 * cornered)
+    evidence = all_of(whole, evidence)
+    # Corners say more than roundness, as an ellipse fits any blunt polygon passably. But a box with blunt corners is
+    # as well named by the round figure that fits it.
+    cornered = max((theirs - 1.5 * (other not in POLYGONS.values()) for other, theirs in found.items()), default=NEVER)
+    if cornered > (evidence if label == "rectangle" else 0):
+        return found
+    if label != "rectangle":
+        evidence = min(evidence, 1.5 - 2 * cornered)
     twin = {"circle": "ellipse", "ellipse": "circle"}.get(label, label)
-    return {twin: evidence - EITHER, label: evidence} | found
+    others = {other: min(theirs, evidence - EITHER) if evidence > 0 else theirs for other, theirs in found.items()}
+    return others | {twin: evidence - EITHER} | {label: max(evidence, others.get(label, NEVER))}
 
 
 def _rounded(ring: Ring) -> tuple[str, float]:
@@ -175,11 +179,9 @@ def _farthest(values: list[float]) -> float:
 
 
 def _cornered(ring: Ring, polygon: Cornered, limits: Limits) -> tuple[float, ...]:
-    # One short side can bulge by any amount, and must not speak for all.
-    bulge = sum([min(max(bulge, -0.3), 1.2) for bulge in polygon.bulges]) / len(polygon.bulges)
     return (
         *_fits(ring, polygon.gaps, limits.usual, limits.most),
-        under(bulge, limits.bulge, 0.04),
+        under(polygon.bulge, limits.bulge, 0.04),
         over(min(polygon.turns), limits.turn, 0.06),
         over(polygon.shortest, limits.side, 0.06),
         over(polygon.covered, 0.42, 0.05),
