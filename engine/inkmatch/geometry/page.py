@@ -12,7 +12,7 @@ from inkmatch.limits import Size
 # Numbers keep this many digits of the ink's extent, whatever its units: far finer than a hand, and short in a message.
 DIGITS = 5
 # Each side of an arrow's head leaves the shaft at this angle.
-_BARB = cmath.rect(1, math.radians(27))
+_BARB = cmath.rect(1, math.radians(30))
 
 
 class Page:

@@ -84,14 +84,15 @@ def polygon(corners: list[complex]) -> list[complex]:
     spokes = [cmath.rect(1, math.tau * i / count) for i in range(count)]
     radius = sum(corner / spoke for corner, spoke in zip(corners, spokes, strict=True)) / count
     regular = [centre + radius * spoke for spoke in spokes]
-    if (
-        math.hypot(*(abs(a - b) for a, b in zip(corners, regular, strict=True)))
-        < NEARLY_REGULAR[count] * abs(radius) * count**0.5
-    ):
+    slack = NEARLY_REGULAR[count] * abs(radius) * math.sqrt(count)
+    if _apart(corners, regular) < slack:
         ways = [side.way for side in sides_of(regular)]
         # It stands on a side sooner than it has an upright one.
         base = min(ways, key=lambda way: abs(tilt(way)) * (1 if abs(way.real) > abs(way.imag) else 2))
         return [centre + (corner - centre) * levelled(base) / base for corner in regular]
+    if count == 6:
+        balanced = [centre + (corner - corners[i - 3]) / 2 for i, corner in enumerate(corners)]
+        corners = balanced if _apart(corners, balanced) < slack else corners
     sides = [
         Side(side.middle, levelled(side.way, NEARLY_LEVEL if count == 3 else ROUGHLY_LEVEL))
         for side in sides_of(corners)
@@ -101,6 +102,10 @@ def polygon(corners: list[complex]) -> list[complex]:
             if tilt(way) and abs((way / neighbour).real) < math.sin(NEARLY_LEVEL):
                 sides[index] = Side(middle, neighbour * levelled(way / neighbour))
     return corners_of(sides)
+
+
+def _apart(ours: list[complex], theirs: list[complex]) -> float:
+    return math.hypot(*(abs(a - b) for a, b in zip(ours, theirs, strict=True)))
 
 
 def line(samples: Samples) -> list[complex]:

@@ -157,11 +157,12 @@ def _rounded(ring: Ring) -> tuple[str, float]:
     """A circle, an ellipse, or a box with round corners where that fits clearly better."""
     oval = ring.oval()
     misfit = ring.mean(oval.gaps)
+    evidence = all_of(*_fits(ring, oval.gaps, 0.082, 0.3), under(ring.faceted(), 0.55, 0.05))
     if misfit > 0.035:
         box = ring.round_box()
-        if ring.mean(box.gaps) < 0.75 * misfit:
-            return "rectangle", all_of(*_fits(ring, box.gaps, 0.065, 0.26))
-    evidence = all_of(*_fits(ring, oval.gaps, 0.082, 0.3), under(ring.faceted(), 0.55, 0.05))
+        # A hasty circle is often squarish, but a long oval seldom has straight sides by chance.
+        if ring.mean(box.gaps) < (0.75 if ring.frame.stretch < 1.6 else 1) * misfit:
+            return "rectangle", max(evidence, all_of(*_fits(ring, box.gaps, 0.065, 0.26)))
     return "circle" if oval.radii[0] < ROUND * oval.radii[1] else "ellipse", evidence
 
 

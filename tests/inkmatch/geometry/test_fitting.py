@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from svgelements import Move
 from svgelements import Path as SvgPath
 
 from inkmatch import BUILTIN, Recognizer, SegmentParams, as_strokes
 from inkmatch.geometry import fit, payload
 from inkmatch.ink.drawing import Ink
 from inkmatch.packs.shapes import SHAPES
-from tests.support.figures import apart, barbs, box, drawn, oval, regular, round_box
-from tests.support.ink import shape
+from support.figures import apart, barbs, box, drawn, oval, regular, round_box
+from support.ink import shape
 
 FIGURES = [*SHAPES.labels, "arrow_right", "check", "caret", "swipe_left"]
 
@@ -128,7 +129,9 @@ def test_an_arrow_may_have_two_heads():
 def test_the_outline_lies_on_the_ink(figure, paths):
     strokes = drawn(paths, 20)
     outline = SvgPath(fitted(figure, strokes).outline)
-    traced = np.array([tuple(part.point(t)) for part in outline if part.length() for t in np.linspace(0, 1, 150)])
+    traced = np.array(
+        [tuple(part.point(t)) for part in outline if not isinstance(part, Move) for t in np.linspace(0, 1, 150)]
+    )
     gaps = np.linalg.norm(traced[:, None] - np.concatenate(strokes), axis=2)
     assert max(gaps.min(0).max(), gaps.min(1).max()) < 5
 

@@ -3,7 +3,7 @@ import pytest
 
 from inkmatch import Recognizer
 from inkmatch.packs.shapes import SHAPES
-from tests.support.figures import apart, barbs, box, drawn, oval, regular, round_box
+from support.figures import apart, barbs, box, drawn, oval, regular, round_box
 
 RECOGNIZER = Recognizer.starter(packs=["shapes"])
 ANGLES = range(0, 360, 37)
