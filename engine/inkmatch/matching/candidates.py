@@ -11,7 +11,7 @@ import numpy as np
 from inkmatch.ink.drawing import Floats, Ink
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import Size
-from inkmatch.matching.contest import give_precedence, look_again, without_counter_examples
+from inkmatch.matching.contest import check_lines, give_precedence, look_again, without_counter_examples
 from inkmatch.matching.facing import Facing
 from inkmatch.matching.foresight import Foresight
 from inkmatch.matching.library import Entry
@@ -154,7 +154,9 @@ class Judge:
             else:
                 others.append((value, entries[place]))
         # Where a symbol has a twin, ink that resembles the one resembles the other.
-        check_direction(sight, contenders, self._twin if len(contenders) > 1 or self._library else lambda _: NO_TWIN)
+        twin = self._twin if len(contenders) > 1 or self._library else lambda _: NO_TWIN
+        check_direction(sight, contenders, entries, twin)
+        check_lines(sight, contenders)
         return without_counter_examples(contenders), others
 
     def _winner(self, sight: Sight, contenders: list[Contender]) -> Contender:

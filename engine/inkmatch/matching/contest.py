@@ -16,12 +16,15 @@ class ContestParams:
     """A symbol has at most this much evidence for each unit by which it leads the nearest counter-example."""
     refused: float = -2
     """It falls no lower for that: the ink is a near miss, not a scribble."""
+    bare_stroke: float = 1.15
+    bare_strokes: float = 1.08
+    """A line with less ink than this many times its extent has no head. One stroke has room for a bow or a hook."""
     taught_first: float = 1.5
     """What a built-in symbol gives away to a taught one that accepts the ink."""
     resembling: float = 1
     """It also gives away all the evidence above this that it has for that symbol's own examples."""
     gesture_first: float = 1.1
-    """A character stays this far behind a gesture that looks just like it: enough at any strictness."""
+    """A character or a shape stays this far behind a gesture that it gives way to: enough at any strictness."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,16 @@ class LookParams:
 
 
 CONTEST, LOOK = ContestParams(), LookParams()
+
+
+def check_lines(sight: Sight, contenders: Sequence[Contender]) -> None:
+    """A small arrowhead hardly shows in the methods' view of a long line, but it does in the amount of ink."""
+    built_in = [each for each in contenders if each.entry.pack and each.entry.examples]
+    if any(each.entry.swipe for each in built_in):
+        bare = sight.length < (CONTEST.bare_stroke if len(sight.ink.strokes) == 1 else CONTEST.bare_strokes)
+        for each in built_in:
+            if not each.entry.swipe if bare else each.entry.swipe and len(sight.ink.strokes) > 1:
+                each.evidence = min(each.evidence, CONTEST.refused)
 
 
 def without_counter_examples(contenders: Sequence[Contender]) -> list[Contender]:
@@ -72,8 +85,14 @@ def give_precedence(
             if pack is None and other.entry.pack:
                 resemblance = max(0, float(usual(first.entry)[other.place]) - CONTEST.resembling)
                 other.favour = min(other.favour, -CONTEST.taught_first - resemblance)
-            elif pack and label in pack.before_characters and other.entry.label in written:
+            elif pack and pack is not other.entry.pack and _comes_first(first.entry, other.entry, written):
                 other.evidence = min(other.evidence, first.evidence - CONTEST.gesture_first)
+
+
+def _comes_first(first: Entry, other: Entry, written: Container[str | None]) -> bool:
+    if first.pack and other.label in written:
+        return first.label in first.pack.before_characters
+    return other.pack is not None and first.label in other.pack.gives_way.get(other.label or "", ())
 
 
 def look_again(sight: Sight, contenders: Sequence[Contender]) -> None:

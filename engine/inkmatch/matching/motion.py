@@ -32,9 +32,9 @@ class Motion(NamedTuple):
 
 def centred(ink: Ink) -> Trace:
     """About its middle, with an extent of 1."""
-    points, lifts = trace(ink.positions, ink.bounds, ink.extent)
+    points, lifts, length = trace(ink.positions, ink.bounds, ink.extent)
     points -= np.add.reduce(points) / len(points)
-    return Trace(points / ink.extent, lifts)
+    return Trace(points / ink.extent, lifts, length)
 
 
 def moves_of(path: Trace) -> Positions:
@@ -47,7 +47,7 @@ def moves_of(path: Trace) -> Positions:
 def motion(path: Trace, degrees: float = 0) -> Motion:
     """Of a centred trace, once it is turned back by this angle."""
     if degrees:
-        path = Trace(path.points * cmath.rect(1, -math.radians(degrees)), path.lifts)
+        path = path._replace(points=path.points * cmath.rect(1, -math.radians(degrees)))
     points, moves = path.points, moves_of(path)
     offsets = np.abs(points[:-1] + 0.5 * moves - _CELLS)
     nearness = np.exp(offsets * offsets * (-1 / _CELL_RADIUS**2))

@@ -48,6 +48,10 @@ class Sight:
         angle = refined(self._rough_angle(entry, place), harmonics(self._path), entry.harmonics)
         return round(angle % 360, 1) % 360
 
+    @property
+    def length(self) -> float:
+        return self._path.length
+
     @cached_property
     def _path(self) -> Trace:
         return centred(self.ink)

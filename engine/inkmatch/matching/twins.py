@@ -38,12 +38,17 @@ def twin_of(entry: Entry, sight: Sight, entries: Sequence[Entry]) -> Twin:
 def _opposed(entry: Entry, other: Entry, sight: Sight, place: int) -> bool:
     if other.pack and not other.swipe:  # it is drawn either way, so it takes whichever way is left
         return other.label in other.pack.dials and sight.evidence[place] > SAME_SHAPE
-    return other.flows.likeness(sight.motion(other, place).flow) < REVERSED
+    # Which way each of several strokes goes is chance, unless there are as many in both.
+    return (
+        len(sight.ink.strokes) in other.stroke_counts
+        and other.flows.likeness(sight.motion(other, place).flow) < REVERSED
+    )
 
 
-def check_direction(sight: Sight, contenders: Sequence[Contender], twin: Callable[[Entry], Twin]) -> None:
+def check_direction(
+    sight: Sight, contenders: Sequence[Contender], entries: Sequence[Entry], twin: Callable[[Entry], Twin]
+) -> None:
     """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
-    shapes = {each.entry: each.evidence for each in contenders}
     for each in contenders:
         entry = each.entry
         if entry.options.direction == "never" or not entry.examples:
@@ -52,11 +57,16 @@ def check_direction(sight: Sight, contenders: Sequence[Contender], twin: Callabl
             other = CERTAIN_TWIN
         elif entry.pack or each.evidence < WRONG_WAY or (other := twin(entry)) is NO_TWIN:
             continue
-        if entry.flows.likeness(sight.motion(entry, each.place).flow) >= SAME_WAY:
+        likeness = entry.flows.likeness(sight.motion(entry, each.place).flow)
+        if likeness >= SAME_WAY:
             continue
-        # Two examples may run opposite ways by chance. The less alike they are, the less shape it takes to overrule that.
-        lead = each.evidence - shapes.get(other.entry, each.evidence) if other.entry else 0
-        if other.evidence > SAME_SHAPE + max(0, lead):
+        if other.entry is None or (likeness < -SAME_WAY and _takes_it(other, each, sight, entries)):
             each.evidence, each.objection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
         else:
             each.objection = "ambiguous"
+
+
+def _takes_it(twin: Twin, rival: Contender, sight: Sight, entries: Sequence[Entry]) -> bool:
+    """Two symbols may run opposite ways by chance. The less alike they are, the sooner shape overrules that."""
+    lead = rival.evidence - float(sight.evidence[entries.index(twin.entry)]) if twin.entry in entries else 0
+    return twin.evidence > SAME_SHAPE + max(0, lead)

@@ -22,8 +22,10 @@ class Pack:
     """Counter-examples, by what they show. Ink that is more like one of them is none of this pack's symbols."""
     before_characters: frozenset[str] = frozenset()
     """Symbols that look just like a character, and win where both are on."""
+    gives_way: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For a general label, the more specific ones of other packs that win where both are on."""
     dials: frozenset[str] = frozenset()
-    """Symbols that people turn one way or the other. Where one way is taught as a symbol, the other stays with these."""
+    """Symbols that people turn either way. Where one way is taught as a symbol, the other stays with these."""
 
     @property
     def labels(self) -> tuple[str, ...]:

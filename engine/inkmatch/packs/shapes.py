@@ -33,4 +33,9 @@ SHAPES = Pack(
         for label in LABELS
     },
     reader=read,
+    gives_way={
+        "line": frozenset({"swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
+        "arrow": frozenset({"arrow_right"}),
+        "ellipse": frozenset({"circle"}),
+    },
 )

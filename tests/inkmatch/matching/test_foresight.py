@@ -1,6 +1,6 @@
 import pytest
 
-from inkmatch import Recognizer, SegmentParams, as_strokes
+from inkmatch import BUILTIN, Recognizer, SegmentParams, as_strokes
 from inkmatch.ink.drawing import Ink
 from inkmatch.matching.foresight import UNDECIDED
 from support.ink import NEW_SYMBOL, shape
@@ -12,7 +12,7 @@ def more(recognizer, strokes):
 
 
 def test_ink_with_fewer_strokes_than_its_examples_is_likelier_to_go_on():
-    recognizer, (outline,) = Recognizer(), shape("heart")
+    recognizer, (outline,) = Recognizer(), BUILTIN["heart"][0]
     recognizer.add("heart", [outline[:40], outline[39:]])
     assert more(recognizer, [outline]) > more(recognizer, [outline[:40], outline[39:]]) + 2
 

@@ -54,6 +54,8 @@ class Trace(NamedTuple):
     points: Positions
     lifts: list[int]
     """The chords that lead from one stroke to the next."""
+    length: float
+    """Of all the ink, over its extent."""
 
 
 def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
@@ -75,7 +77,7 @@ def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
     points = np.interp(np.interp(np.arange(count), places, marks), travelled, positions)
     for first in dots:
         points[first : first + len(DOT)] = points[first + len(DOT) // 2] + extent * DOT
-    return Trace(points, places[1:-1:2])
+    return Trace(points, places[1:-1:2], sum(lengths) / extent)
 
 
 def scale(side: Any, longer: Any) -> Any:
