@@ -37,8 +37,10 @@ class BarParams:
     usual_agreement: float = 0.87
     agreement: float = 0.17
     """The bar rises by this share of how much more than usual the examples agree, since then the ink should too."""
-    ideal: float = 0.745
+    ideal: float = 0.762
     """The bar for an ideal drawing."""
+    kindred: float = 0.1
+    """No hand draws the ideal, so each is blended with its symbol's others: with 1/e of one that is this far off."""
     turning: float = 0.015
     """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
     busy: float = 0.05
@@ -104,7 +106,10 @@ class Learned(Method):
         rows = np.empty((count + pooled, *examples[0].shape), np.float32)
         rows[:count] = examples
         shapes, bars = rows[..., :-_EXTRAS], np.full(len(rows), BAR.ideal)
-        if not ideal:
+        if ideal:
+            blends = np.tensordot(np.exp((shapes[:, 0] @ shapes[:, 0].T - 1) / BAR.kindred), shapes, 1)
+            shapes[:] = blends / np.linalg.norm(blends, axis=-1, keepdims=True)
+        else:
             bars[:] = BAR.accepted + BAR.many_examples * math.log(count) - BAR.few_examples * (1 - 1 / 3)
         if pooled:
             if angles > 1:
