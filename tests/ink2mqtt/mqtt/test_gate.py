@@ -5,9 +5,11 @@ import asyncio
 import numpy as np
 import pytest
 
+from ink2mqtt.integrations.homeassistant import payloads
 from ink2mqtt.mqtt import MessageRefused
 from support.brokers import Mosquitto, Nats
-from support.ink import shape
+from support.client import listen
+from support.ink import NEW_SYMBOL, shape
 from support.processes import until
 
 LIMIT = 131_072
@@ -75,6 +77,15 @@ class TestOverTheLimit:
         answer = await client.request("list")
         assert (answer["code"], "packet limit" in answer["error"]) == ("limit", True)
         assert (core.online, core.counters.connections) == (True, 1)
+
+    async def test_a_large_device_is_announced_without_its_triggers(self, serve, mosquitto):
+        core = await serve(homeassistant={"enabled": True}, tablets={"desk": {}})
+        await core.request("import", {"examples": [{"label": f"s{n}", "strokes": NEW_SYMBOL} for n in range(80)]})
+        topic = payloads.config_topic("homeassistant", core.topics, "desk")
+        async with listen(mosquitto.settings, topic) as home:
+            await until(lambda: home.seen(topic) and len(home.seen(topic)[-1]["components"]) == 5)
+            assert "s79" in home.seen(topic)[-1]["components"]["symbol"]["event_types"]
+        assert core.counters.connections == 1
 
 
 @pytest.mark.parametrize("name", ["living room", "a.b", "*", ">", "küche ☀"])

@@ -9,13 +9,15 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator
+from functools import partial
 
 from pydantic import TypeAdapter, ValidationError
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import printable
+from ink2mqtt.integrations import choosing
 from ink2mqtt.integrations.homeassistant import payloads
-from ink2mqtt.mqtt import BrokerError
+from ink2mqtt.mqtt import BrokerError, MessageRefused
 from ink2mqtt.protocol import wire
 from ink2mqtt.system.files import write_private
 
@@ -47,9 +49,11 @@ class _Discovery:
         self._core = core
         self._settings = core.settings.homeassistant
         self._file = core.state_dir / "homeassistant.json"
-        # For each tablet that Home Assistant was told of, the labels that it was told.
+        # For each tablet that Home Assistant was told of, the triggers that it was told.
         self._announced = self._load()
         self._saved = dict(self._announced)
+        self._offered: dict[str, payloads.Offer] = {}
+        self._chosen: dict[str, str] = {}
         self._wanted: set[str] = set()
         # Tablets to be published whether or not anything has changed.
         self._due: set[str] = set()
@@ -107,7 +111,7 @@ class _Discovery:
             self._core.on_tablet_forgotten(tablet)
             # There is nothing left to clear, and Home Assistant would warn of a second removal.
             self._due.discard(tablet)
-            self._announced.pop(tablet, None)
+            self._drop(tablet)
 
     async def run(self) -> None:
         while True:
@@ -125,20 +129,43 @@ class _Discovery:
             await asyncio.sleep(ROUND_S)
 
     async def _announce(self, tablet: str) -> None:
-        labels = sorted(self._core.library.labels_for(tablet))
-        before = self._announced.get(tablet, [])
-        if labels == before and tablet not in self._due:
-            return
-        self._due.discard(tablet)
-        if removed := sorted(set(before) - set(labels)):
-            await self._publish(tablet, wire.encode(payloads.device(self._core.topics, tablet, labels, removed)))
-        await self._publish(tablet, wire.encode(payloads.device(self._core.topics, tablet, labels)))
-        self._announced[tablet] = labels
+        core, before = self._core, self._offered.get(tablet)
+        labels = set(core.library.labels_for(tablet)).difference(core.library.characters_for(tablet))
+        offer, chosen = payloads.Offer(sorted(labels), choosing.choices(core, tablet)), choosing.chosen(core, tablet)
+        if tablet in self._due:
+            self._chosen.pop(tablet, None)
+        if offer != before or tablet in self._due:
+            self._due.discard(tablet)
+            try:
+                await self._describe(tablet, offer, offer.labels)
+            except MessageRefused:
+                log.warning("%s gets no device triggers in Home Assistant: give it a smaller set", printable(tablet))
+                with contextlib.suppress(MessageRefused):
+                    await self._describe(tablet, offer, [])
+            self._offered[tablet] = offer
+        if before and chosen not in before.choices:
+            # Home Assistant refuses a state until it has taken in the new options.
+            self.wake()
+        elif chosen != self._chosen.get(tablet):
+            self._chosen[tablet] = chosen
+            core.send(core.topics.chosen(tablet), chosen.encode(), qos=1, retain=True)
+
+    async def _describe(self, tablet: str, offer: payloads.Offer, triggers: list[str]) -> None:
+        message = partial(payloads.device, self._core.topics, tablet, offer, triggers)
+        if removed := sorted(set(self._announced.get(tablet, [])) - set(triggers)):
+            await self._publish(tablet, wire.encode(message(removed)))
+        await self._publish(tablet, wire.encode(message()))
+        self._announced[tablet] = triggers
+
+    def _drop(self, tablet: str) -> None:
+        for each in (self._announced, self._offered, self._chosen):
+            each.pop(tablet, None)
+        self._core.send(self._core.topics.chosen(tablet), b"", qos=1, retain=True)
 
     async def _clear(self, tablet: str) -> None:
         self._clearing.add(self._topic(tablet))
         await self._publish(tablet, b"")
-        self._announced.pop(tablet, None)
+        self._drop(tablet)
         if tablet not in self._wanted:
             self._due.discard(tablet)
 

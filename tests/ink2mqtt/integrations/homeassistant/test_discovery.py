@@ -1,7 +1,9 @@
 """Discovery as Home Assistant would hear it from a real broker."""
 
+import json
 import re
 
+import jinja2
 import pytest
 
 from ink2mqtt.integrations.homeassistant import payloads
@@ -28,6 +30,13 @@ def triggers(config):
     return {part["subtype"]: key for key, part in config["components"].items() if "subtype" in part}
 
 
+def render(component, message):
+    """As Home Assistant does, but that a missing field is an error."""
+    environment = jinja2.Environment(undefined=jinja2.StrictUndefined)
+    environment.filters["to_json"] = json.dumps
+    return environment.from_string(component["value_template"]).render(value_json=message)
+
+
 @pytest.fixture
 async def home(mosquitto):
     async with listen(mosquitto.settings, "homeassistant/#") as connected:
@@ -51,7 +60,10 @@ async def test_a_tablet_that_draws_becomes_a_device_with_an_event_and_a_trigger_
     event, star = config["components"]["symbol"], config["components"][triggers(config)["star"]]
     assert event["state_topic"] == star["topic"] == "ink/desk/symbol"
     assert star["payload"] == result["label"]
-    assert set(re.findall(r"value_json\.(\w+)", event["value_template"] + star["value_template"])) <= result.keys()
+    assert render(star, result) == "star"
+    attributes = {key: result[key] for key in ("score", "angle", "geometry")}
+    assert json.loads(render(event, result)) == {"event_type": "star", "result": result["id"], **attributes}
+    assert render(config["components"]["sketch"], result) == ""
     assert client.seen(event["availability"][0]["topic"])[-1] == {"state": "online"}
 
 
@@ -60,7 +72,38 @@ async def test_nothing_that_could_fire_an_automation_is_retained(serve, client, 
     await client.draw("desk", shape("star"))
     await client.next("ink/desk/symbol")
     await home.next(topic_of("desk"))
-    assert [topic for topic in await retained(mosquitto) if not topic.startswith("ink/bridge/")] == [topic_of("desk")]
+    await until(lambda: client.payloads["ink/desk/chosen"])
+    kept = {topic for topic in await retained(mosquitto) if not topic.startswith("ink/bridge/")}
+    assert kept == {topic_of("desk"), "ink/desk/chosen"}
+
+
+async def test_a_sketch_fires_only_its_own_event(serve, client, home):
+    await serve(homeassistant=ON, tablets={"desk": {"mode": "sketch"}})
+    parts = (config := await home.next(topic_of("desk")))["components"]
+    await client.draw("desk", shape("circle"))
+    result = await client.next("ink/desk/symbol")
+    assert render(parts["symbol"], result) == render(parts[triggers(config)["circle"]], result) == ""
+    event = json.loads(render(parts["sketch"], result))
+    assert (event["event_type"], event["replaces"]) == ("circle", []) and "circle" in parts["sketch"]["event_types"]
+
+
+@pytest.mark.parametrize(("text", "number", "kind"), [("21", 21, "number"), ("0", 0, "number"), ("L3", None, "text")])
+async def test_characters_give_a_text_event_and_no_triggers(serve, home, text, number, kind):
+    await serve(homeassistant=ON, tablets={"desk": {}}, symbols={"packs": ["gestures", "digits", "letters"]})
+    config = await home.next(topic_of("desk"))
+    assert sorted(triggers(config)) == sorted(BUILTIN)
+    event = json.loads(render(config["components"]["text"], {"id": "x", "score": 1, "text": text, "number": number}))
+    assert event == {"event_type": kind, "text": text, "number": number, "score": 1, "result": "x"}
+
+
+async def test_the_select_offers_every_set_and_shows_the_choice(serve, client, home):
+    core = await serve(homeassistant=ON, tablets={"desk": {}})
+    select = (await home.next(topic_of("desk")))["components"]["set"]
+    assert select["options"] == ["all symbols", "no symbols"]
+    await core.request("set", {"name": "night", "labels": ["star"]})
+    assert (await home.next(topic_of("desk")))["components"]["set"]["options"] == ["all symbols", "night", "no symbols"]
+    client.send(select["command_topic"], b"night")
+    await until(lambda: client.payloads[select["state_topic"]] == [b"all symbols", b"night"])
 
 
 async def test_discovery_is_off_by_default(serve, client, home):
@@ -131,7 +174,7 @@ async def test_a_forgotten_tablet_is_cleared_until_it_draws_again(serve, client,
 
     home.send("homeassistant/status", b"online")
     await home.next(topic_of("hall"))
-    assert topic_of("desk") not in await retained(mosquitto)
+    assert not {topic_of("desk"), "ink/desk/chosen"} & (await retained(mosquitto)).keys()
 
     await client.draw("desk", shape("star"))
     assert await home.next(topic_of("desk"))
@@ -155,8 +198,8 @@ def test_names_that_differ_get_legal_topics_that_differ():
 
 
 def test_a_label_is_never_a_template_and_never_takes_anothers_place():
-    labels = ["symbol", "{{ 'star' }}", "{% raw %}", "{# x", "b'star'", "a b", "a_b", "☀", "☾"]
-    config = payloads.device(Topics(), "desk", labels)
+    labels = ["symbol", "text", "set", "{{ 'star' }}", "{% raw %}", "{# x", "b'star'", "a b", "a_b", "☀", "☾"]
+    config = payloads.device(Topics(), "desk", payloads.Offer(labels, []), labels)
     assert event_types(config) == list(triggers(config)) == labels
     wanted = [config["components"][key]["payload"] for key in triggers(config).values()]
     assert all(re.fullmatch(r"[\w%]+", payload, re.ASCII) for payload in wanted)
