@@ -63,6 +63,8 @@ def _integrations(settings: Settings) -> list[str]:
         shares = settings.cluster.filters is not None and settings.cluster.share_library
         wanted = {
             "cluster.owner" if shares else "cluster.sweeper": not settings.uses_embedded,
+            "choosing": True,
+            "status": True,
             "pad.server": settings.pad.enabled,
             "homeassistant.discovery": settings.homeassistant.enabled,
         }

@@ -20,6 +20,7 @@ from ink2mqtt.cli import (
     record,
     replay,
     run,
+    status,
     symbols,
     tablet,
     teach,
@@ -32,6 +33,7 @@ from ink2mqtt.errors import UserError, printable
 COMMANDS: dict[str, Command] = {
     "run": run.run,
     "check": run.check,
+    "status": status.status,
     "backup": backup.backup,
     "bench": bench.bench,
     "bridge": bridge.bridge,
