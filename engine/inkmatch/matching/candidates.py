@@ -162,7 +162,7 @@ class Judge:
     def _winner(self, sight: Sight, contenders: list[Contender]) -> Contender:
         if self._built_in:
             give_precedence(contenders, self._written, self._usual_evidence)
-        if self.method.second_look:
+        if not self.method.published:
             look_again(sight, contenders)
         return max(contenders, key=lambda each: each.evidence + each.favour)
 

@@ -248,7 +248,7 @@ class Recognizer(SymbolSet):
                 named |= whole
             for label in filter(labels.__contains__, pack.labels):
                 yield built_in(self._method, self.segmenting, pack, label, self._options.get(label, DEFAULT_OPTIONS))
-            if labels and pack.near_misses:
+            if labels and pack.near_misses and not self._method.published:
                 yield built_in(self._method, self.segmenting, pack, None, DEFAULT_OPTIONS)
         if choice is None:
             yield from self._taught.values()

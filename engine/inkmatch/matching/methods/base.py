@@ -26,8 +26,8 @@ class Match(NamedTuple):
 class Method(ABC):
     """Built from each symbol's gathered examples, which it copies into one table, and built again when they change."""
 
-    second_look: ClassVar[bool] = False
-    """Whether the way of drawing may break its ties. A published method is left as it was published."""
+    published: ClassVar[bool] = True
+    """A published method is left as it is, with no second look and no built-in near misses."""
 
     @abstractmethod
     def __init__(self, symbols: Sequence[Any]) -> None: ...

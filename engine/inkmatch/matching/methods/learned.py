@@ -89,7 +89,7 @@ def _match(evidence: Floats, firsts: NDArray[np.intp]) -> Match:
 class Learned(Method):
     """A description has a row for each angle. Of a symbol's rows, angles vary fastest."""
 
-    second_look = True
+    published = False
 
     def __init__(self, symbols: Sequence[Floats]) -> None:
         self._rows = np.concatenate(symbols)
