@@ -12,6 +12,7 @@ to 20 s, a silent drop, or a reset. A trigger is wrong if the drawing doesn't gi
 import argparse
 import asyncio
 import contextlib
+import logging
 import math
 import random
 import tempfile
@@ -81,7 +82,7 @@ def polled(drawings, library, chance):
             points = [[*(float(np.interp(t, stroke[:, 2], stroke[:, n])) for n in (0, 1)), float(t)] for t in times]
             timeline += [(points[0][2], {"type": "down", "points": points[:1], "size": SIZE})]
             timeline += [(point[2], {"type": "move", "points": [point]}) for point in points[1:]]
-            timeline += [(stroke[-1, 2] + 1, {"type": "up"})]
+            timeline += [(stroke[-1, 2] + 1, {"type": "up", "points": stroke[-1:].tolist()})]
         kept = [chance.random() >= POLLED_LOSS for _ in timeline]
         for name, sent in (("with seq", numbered(timeline, 1)), ("without", timeline), ("no loss", timeline)):
             tablet = VirtualTablet(library)
@@ -214,7 +215,7 @@ def judge(name, drawn, triggers, tally):
 async def through_proxies(kind, drawings, lanes, seed):
     async with contextlib.AsyncExitStack() as stack:
         running = await stack.enter_async_context(rig("[pad]\nport = 0" if kind is pad else ""))
-        client = await stack.enter_async_context(listen(running.broker.settings, "ink/+/symbol"))
+        client = await stack.enter_async_context(listen(running.broker.settings, "ink/+/symbol", "ink/+/rejected"))
         shared = SimpleNamespace(broker=running.broker, seed=seed)
         if kind is pad:
             shared.site, shared.browser = Site(running.daemon.state_dir), await stack.enter_async_context(chromium())
@@ -223,11 +224,12 @@ async def through_proxies(kind, drawings, lanes, seed):
         tally = Counter()
         for name, each in zip(names, drawn, strict=True):
             judge(name, each, client.seen(f"ink/{name}/symbol"), tally)
+    reasons = Counter(each["reason"] for name in names for each in client.seen(f"ink/{name}/rejected"))
     faulty = sum(each[1] for one in drawn for each in one)
     print(
         f"{kind.__name__}: {tally['wrong']} wrong, {tally['late']} late, {tally['doubled']} doubled; right: "
         f"{tally['calm']} of {len(drawings) - faulty} with no fault, {tally['faulty']} of {faulty} with one; "
-        f"the slowest came {tally['slowest']:.1f} s after pen-up",
+        f"the slowest came {tally['slowest']:.1f} s after pen-up; rejected: {dict(reasons)}",
         flush=True,
     )
 
@@ -242,6 +244,7 @@ async def main():
     parser.add_argument("--only", nargs="+", choices=["polled", *kinds], default=["polled", *kinds])
     options = parser.parse_args()
     chance = random.Random(options.seed)
+    logging.getLogger("ink2mqtt").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         library = Library(Settings(state_dir=folder), None)
         await library.load()

@@ -6,6 +6,7 @@ import pytest
 from ink2mqtt import publisher
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.publisher import PenPublisher
+from support.badlink import BadLink
 from support.client import listen
 from support.processes import PATIENCE_S, free_port, until
 
@@ -66,6 +67,30 @@ async def test_a_resting_pen_says_so_and_leaving_in_mid_stroke_cancels(mosquitto
         await client.next(TOPIC)
         assert await client.next(TOPIC) == {"type": "move", "seq": 1}
     assert (await kinds(client))[-1] == "cancel"
+
+
+async def test_pulses_follow_a_pen_up_until_every_wait_is_over(mosquitto, client, monkeypatch):
+    monkeypatch.setattr(publisher, "LONGEST_PAUSE_MS", 1000)
+    async with connected(mosquitto) as pen:
+        draw(pen)
+        await until(lambda: [each for each in client.seen(TOPIC)[2:] if "pulse" not in each])
+    await client.connection.sync()
+    _, up, *pulses, last = client.seen(TOPIC)
+    assert {(each["type"], each["seq"], each["pulse"]) for each in pulses} == {("pulse", up["seq"], True)}
+    assert up["pulse"]
+    assert last["type"] == "pulse"
+    assert last["clock_ms"] - up["clock_ms"] >= 999
+
+
+async def test_a_link_that_goes_silent_between_two_strokes_fires_nothing(mosquitto, serve, client):
+    core = await serve(recognition={"wait_ms": 1000})
+    async with BadLink(mosquitto.port) as link, PenPublisher(f"mqtt://127.0.0.1:{link.port}", "desk") as pen:
+        draw(pen, [[x, 50, x] for x in range(0, 200, 8)])
+        await until(lambda: core.counters.messages >= 2)
+        link.stall(PATIENCE_S)
+        assert (await client.next("ink/desk/rejected"))["reason"] == "incomplete"
+        link.reset()
+    assert client.seen("ink/desk/symbol") == []
 
 
 async def test_a_frozen_broker_never_gets_a_finished_stroke_to_deliver_late(mosquitto, client, skip_ms):

@@ -26,7 +26,7 @@ from ink2mqtt.system.signals import Signal
 from inkmatch import Event, InkError, InkStream, StreamParams
 from inkmatch.ink.strokes import checked
 from inkmatch.limits import Size
-from inkmatch.streaming.delivery import STALE_MS, Arrival, Reception
+from inkmatch.streaming.delivery import Arrival, Reception
 
 # A few errors at once tell a developer all that is wrong; after that, one a second.
 ERROR_BURST = 10
@@ -272,7 +272,7 @@ class Tablet:
 
     def _due(self, deadline: float) -> float:
         """A wait that only a pulse may end needs a timer just for giving up."""
-        return deadline if deadline <= self._reception.vouched_ms else deadline + STALE_MS
+        return deadline if deadline <= self._reception.vouched_ms else deadline + self._reception.patience_ms
 
     def _on_timer(self) -> None:
         self._timer, self._timer_ms = None, math.inf

@@ -1,5 +1,6 @@
 """What a bad network or simple firmware does to a tablet's messages, on a virtual clock."""
 
+import itertools
 import math
 
 import pytest
@@ -79,6 +80,20 @@ class TestPulses:
         plain, pulsing = VirtualTablet(library), VirtualTablet(library)
         assert pulsing.play(numbered(messages(ink, pulses=True))) == plain.play(messages(ink))
         assert -2 < pulsing.results[0][0] - plain.results[0][0] < 50
+
+    @pytest.mark.parametrize("ending", ["pulses", "commit"])
+    async def test_two_delays_do_not_add_up_to_a_late_trigger(self, library, ending):
+        ink = [each for each in messages(BAR, 100, pulses=True) if ending == "pulses" or each[1]["type"] != "pulse"]
+        lifted = 100 + BAR[0][-1][2]
+        ink += [(lifted + 1, {"type": "commit", "clock_ms": lifted + 1})] * (ending == "commit")
+        (prompt := VirtualTablet(library)).play(ink)
+        fired = []
+        for first, second in itertools.product(range(0, 3000, 400), repeat=2):
+            tablet = VirtualTablet(library)
+            tablet.play([(at + first * (at >= lifted) + second * (at > lifted), each) for at, each in ink])
+            fired += [(first, second, at - prompt.results[0][0]) for at, each in tablet.results if not each.reason]
+        assert {(0, 1600), (1600, 0), (800, 800)} <= {each[:2] for each in fired}
+        assert [each for each in fired if each[2] > 2300] == []
 
     async def test_a_lost_pulse_costs_nothing(self, tablet):
         timeline = numbered(messages(PLUS, pulses=True), boot="a")

@@ -14,6 +14,8 @@ STALE_MS = 2000
 LEAST_SPAN_MS = 50
 # Ink came in a rush if it took this many times longer to draw than to arrive. Jitter seldom does that to a stroke.
 RUSH = 3
+# Jitter does bunch pulses, so their pace is taken over this long.
+PULSE_SPAN_MS = 500
 
 
 class Age:
@@ -39,6 +41,15 @@ class Age:
         self._rushed = span > RUSH * (arrived - self._arrived)
         self._backlog &= self._rushed
         self._drawn, self._arrived = drawn, arrived
+
+    def note_pulse(self, drawn: float, arrived: float) -> None:
+        if drawn - self._drawn >= PULSE_SPAN_MS:
+            self.note(drawn, arrived)
+
+    @property
+    def delay_ms(self) -> float:
+        """How much later than prompt ink the newest note came, if its clock has not stood still."""
+        return self._lag - self._prompt_lag
 
     def lift(self) -> None:
         """What was noted last is the end of the pending ink."""

@@ -10,17 +10,21 @@ from enum import Enum, auto
 from typing import Protocol
 
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.streaming.delivery.age import Age
+from inkmatch.streaming.delivery.age import STALE_MS, Age
 from inkmatch.streaming.delivery.sequence import SequenceCheck
 
 Rows = Sequence[Sequence[float]]
 
 # A straight line across a longer hole could cut off a corner: two messages lost at 20 a second, and some jitter.
 LONGEST_HOLE_MS = 175
+# That is as many as the fastest senders get out in that time. A count that jumps further was not merely unlucky.
+MOST_MISSING = 40
 # A hole that lasts this many messages' time more than its own messages took may hide a lift of the pen.
 HOLE_SLACK = 0.75
 # Clocks are read to the millisecond.
 ROUNDING_MS = 1
+# Even after an up that was all but stale, a pulse gets the time of a few to arrive.
+LEAST_PATIENCE_MS = 250
 
 
 class Arrival(Enum):
@@ -61,9 +65,12 @@ class Reception:
         self.pen_is_down = False
         self.vouched_ms = math.inf
         """A wait that ends later than this must not end yet: the publisher has promised to say if it is over."""
+        self.patience_ms: float = STALE_MS
+        """For how long after its end such a wait is worth ending."""
         self._points: Rows = ()  # of the stroke's latest message that had any
         self._points_ms = self._heard_ms = -math.inf
         self._landed = (0.0, 0.0)  # the stroke's start, by its points' time or else ours, and by ours
+        self._landed_lag = math.inf  # our clock less its clock_ms, at the stroke's start
         self._messages = 0  # of this stroke, lost ones included
         self._sends_down = self._sends_clock = False
         self._lifted = (0.0, 0.0)  # the latest up that promised pulses, by the tablet's clock and by ours
@@ -85,11 +92,11 @@ class Reception:
     def admit(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
         """For a message whose points are sound. `drawing` says whether any ink is pending."""
         if message.type == "pulse":
-            return self._hear_pulse(message)
+            return self._hear_pulse(message, now)
         arrival = self._place(message, digest, now, drawing)
         if arrival is Arrival.IGNORED:
             return arrival
-        if self._given_up and arrival is Arrival.NEXT and self._goes_on(message):
+        if arrival is Arrival.NEXT and self._breaks_promise(message, now):
             arrival = Arrival.AFTER_GAP
         self._follow(message, now)
         return arrival
@@ -124,7 +131,7 @@ class Reception:
             # Too few to hold both that stroke's up and another stroke, and too long ago to be of this symbol.
             only_the_end = missing <= 2 and now - self._heard_ms > LONGEST_PAUSE_MS
             return Arrival.AFTER_LOST_END if only_the_end else Arrival.AFTER_GAP
-        if message.type not in ("move", "up") or not self._points:
+        if message.type not in ("move", "up") or not self._points or missing > MOST_MISSING:
             return Arrival.AFTER_GAP
         last, timed = (
             self._points[-1],
@@ -139,9 +146,19 @@ class Reception:
         self._messages += missing
         return Arrival.AFTER_SHORT_HOLE if no_lift and 0 <= lasted <= LONGEST_HOLE_MS else Arrival.AFTER_GAP
 
-    def _goes_on(self, message: Message) -> bool:
-        is_ink = message.type not in ("cancel", "commit")
-        return is_ink and (message.clock_ms is None or message.clock_ms - self._lifted[0] < LONGEST_PAUSE_MS)
+    def _breaks_promise(self, message: Message, now: float) -> bool:
+        """Whether this goes on with a symbol that has been given up, or would have one fire long after it was due."""
+        drawn, arrived = self._lifted
+        pause = 0 if message.clock_ms is None else message.clock_ms - drawn
+        if message.type == "up" and self.pen_is_down and self._delay_in_stroke(message, now) > STALE_MS:
+            return True
+        if message.type == "commit":
+            return self.promised and now - arrived - pause > self.patience_ms
+        return self._given_up and message.type != "cancel" and pause < LONGEST_PAUSE_MS
+
+    def _delay_in_stroke(self, message: Message, now: float) -> float:
+        """No clock sleeps while the pen is down, so this much is certain."""
+        return 0 if message.clock_ms is None else now - message.clock_ms - self._landed_lag
 
     def _follow(self, message: Message, now: float) -> None:
         kind, points, clock_ms = message.type, message.points, message.clock_ms
@@ -152,6 +169,7 @@ class Reception:
         self._sends_clock |= clock_ms is not None
         if lands:
             self._points, self._messages = (), 0
+            self._landed_lag = math.inf if clock_ms is None else now - clock_ms
             self._landed = (points[0][2] if points and len(points[0]) > 2 else now), now
         self.moved(None, 0, points, now)
         if clock_ms is not None:
@@ -161,8 +179,11 @@ class Reception:
         self.pen_is_down, self.vouched_ms, self._given_up = kind in ("down", "move"), math.inf, False
         if kind == "up" and message.pulse and clock_ms is not None:
             self._lifted, self.vouched_ms = (clock_ms, now), now
+            # A longer delay is a clock that stood still, or else the ink is stale whatever the pulses say.
+            delay = max(self.age.delay_ms if self.age.delay_ms < STALE_MS else 0, self._delay_in_stroke(message, now))
+            self.patience_ms = max(STALE_MS - delay, LEAST_PATIENCE_MS)
 
-    def _hear_pulse(self, message: Message) -> Arrival:
+    def _hear_pulse(self, message: Message, now: float) -> Arrival:
         """A pulse takes no number of its own, so that losing one costs nothing. It has that of the up before it."""
         sequence, seq = self.sequence, message.seq
         if message.boot not in (None, sequence.boot):
@@ -173,6 +194,8 @@ class Reception:
             sequence.advance(seq, None)
             self.pen_is_down, self.vouched_ms = False, math.inf
             return Arrival.AFTER_GAP
+        if message.clock_ms is not None and self.promised:
+            self.age.note_pulse(message.clock_ms, now)
         if not message.pulse:
             self.vouched_ms = math.inf
         elif message.clock_ms is not None:
