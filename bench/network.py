@@ -6,7 +6,7 @@ Each lane is one tablet, behind a proxy of its own that adds up to 60 ms of jitt
 message in a hundred. Every other drawing also meets a fault, at a random moment of its ink or its wait: a stall of 0.3
 to 20 s, a silent drop, or a reset. A trigger is wrong if the drawing doesn't give it on a perfect link.
 
-`polled` is simple firmware, on a virtual clock: one point a message at 20 Hz, of which 5% are lost, with and without seq.
+`polled` is simple firmware, on a virtual clock: one point a message at 20 Hz, 5% of them lost, with and without seq.
 """
 
 import argparse
