@@ -5,14 +5,13 @@ Inside the engine a position is a complex number, x + iy, so that turning and me
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkmatch.errors import InkError
-from inkmatch.ink.direction import flow
 from inkmatch.ink.segments import Ends, Segment, SegmentParams, cut
 from inkmatch.limits import MAX_NUMBER, MAX_POINTS, MAX_STROKES
 
@@ -42,7 +41,7 @@ def as_strokes(strokes: Strokes) -> list[Floats]:
     for number, stroke in enumerate(strokes, 1):
         try:
             room -= len(stroke)
-            array = np.asarray(stroke if room >= 0 else (), np.float64)
+            array = array_of(stroke if room >= 0 else ())
         except (TypeError, ValueError, OverflowError):
             raise InkError(f"stroke {number} must be a list of points of one form: {POINT_FORMS}") from None
         if room < 0:
@@ -57,6 +56,14 @@ def as_strokes(strokes: Strokes) -> list[Floats]:
     if not arrays:
         raise InkError("the drawing has no points")
     return arrays
+
+
+def array_of(points: Points) -> Floats:
+    if isinstance(points, list) and points and isinstance(points[0], list | tuple) and len(set(map(len, points))) == 1:
+        # Twice as quick, for the form that nearly all ink has.
+        count, width = len(points), len(points[0])
+        return np.fromiter(chain.from_iterable(points), np.float64, count * width).reshape(count, width)
+    return np.asarray(points, np.float64)
 
 
 def positions_of(stroke: Floats) -> Positions:
@@ -128,10 +135,6 @@ class Ink:
             if sum(abs(b - a) for a, b in ends) > SLIP * self.extent
             for a, b in ends
         )
-
-    @cached_property
-    def flow(self) -> Floats:
-        return flow(self.positions, self.steps(), self.extent)
 
     @cached_property
     def straight(self) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from inkmatch.errors import InkError
 from inkmatch.ink.cleaning import cleaned
 from inkmatch.ink.cleaning.bounces import BOUNCE, bounced, joined
-from inkmatch.ink.drawing import NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions
+from inkmatch.ink.drawing import NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions, array_of
 from inkmatch.ink.segments import Ends, Segmenter, SegmentParams
 from inkmatch.limits import MAX_NUMBER, MAX_POINTS
 
@@ -142,9 +142,8 @@ class OpenStroke:
 
     def as_stroke(self, previous: Lift | None) -> Stroke:
         index = previous.stroke + 1 if previous else 0
-        width = min(map(len, self.points))  # times and pressures count only if every point has them
-        rows = self.points if width == max(map(len, self.points)) else [point[:width] for point in self.points]
-        points = np.fromiter(chain.from_iterable(rows), float, width * len(rows)).reshape(-1, width)
+        widths = set(map(len, self.points))  # times and pressures count only if every point has them
+        points = array_of(self.points if len(widths) == 1 else [point[: min(widths)] for point in self.points])
         # The segments that were cut as the points arrived stand, unless cleaning changes the stroke.
         drawn = Ink([points], self._segmenting, [self._segmenter.segments()])
         pause = self.pause_after(previous, self.points[0])

@@ -19,7 +19,7 @@ from inkmatch.streaming.costs import Run
 from inkmatch.streaming.division import Divider
 from inkmatch.streaming.grouping import Context, Guess, symbol_of
 from inkmatch.streaming.pace import WAIT, sketch_wait, wait
-from inkmatch.streaming.repeats import along_one_line, flicked
+from inkmatch.streaming.repeats import along_one_line, flicked, side_by_side
 
 # Up to this many first strokes are strays if they are smaller than this share of the next, and taps or clear of it.
 MOST_STRAYS, STRAY_SHARE = 3, 0.22
@@ -150,7 +150,8 @@ class Gestures:
             both = self._context.judge([*swipes[0].strokes, stroke])
             if both.result.label not in (None, label, swipes[0].verdict.result.label):
                 return []
-            if both.result.label is None and self._context.symbols.foresight.beginning(both) > BEGINNING_EVIDENCE:
+            two_lines = both.result.label is None and side_by_side(swipes[0].strokes[0], stroke)
+            if two_lines and self._context.symbols.foresight.beginning(both) > BEGINNING_EVIDENCE:
                 return []
         return [swipe.strokes[0] for swipe in swipes]
 

@@ -56,7 +56,7 @@ FAULTS = {
     "zero twice": lambda strokes: with_samples(strokes, 9, 10, at=lambda x, y: (0, 0)),
     "full scale last": lambda strokes: with_samples(strokes, -1, at=lambda x, y: (4095, 4095)),
     "spike": lambda strokes: with_samples(strokes, 12, at=lambda x, y: (x + 50, y - 60)),
-    "two samples out": lambda strokes: with_samples(strokes, 12, 13, at=lambda x, y: (x + 90, y + 110)),
+    "two samples out": lambda strokes: with_samples(strokes, 7, 8, at=lambda x, y: (x + 90, y + 110)),
     "rest": resting,
     "palm": lambda strokes: [[[760, 420, -400], [770, 428, -370], [774, 431, -340]], *strokes],
 }
@@ -113,6 +113,17 @@ def test_a_result_keeps_the_raw_ink_and_the_tablets_stroke_numbers(starter):
     assert (symbol.ink, symbol.strokes) == (strokes, (0, 1, 2, 3))
     assert [segment.stroke for segment in symbol.segments] == [0, 3]
     assert symbol.segments == starter.recognize(strokes).segments
+
+
+def test_a_quick_circle_on_a_slowly_polled_panel_is_round(starter):
+    turns = [0, 0.04, 0.15, 0.31, 0.48, 0.65, 0.81, 0.94, 1.01]
+    ring = [
+        [[400 + 90 * math.sin(math.tau * t), 240 - 90 * math.cos(math.tau * t), 100 * i] for i, t in enumerate(turns)]
+    ]
+    points = cleaned(Ink(as_strokes(ring), SegmentParams())).positions
+    assert len(points) > 30
+    assert abs(points - (400 + 240j)) == pytest.approx(90, abs=1.5)
+    assert fired(starter, ring) == ["circle"]
 
 
 def test_an_example_is_cleaned_too():

@@ -1,8 +1,8 @@
 """Mends what cheap touch panels do to ink, so that no later stage knows of it.
 
 A stroke that lost contact for a moment is joined up (`bounces`), a sample that jumps is dropped (`jumps`), noise is
-averaged away (`noise`), and a palm is left out (`palms`). Every rule compares the ink with itself, so none depends on a
-tablet's units or origin, and sparse ideal ink is left alone.
+averaged away (`noise`), a slowly polled curve is rounded (`polling`), and a palm is left out (`palms`). Every rule
+compares the ink with itself, so none depends on a tablet's units or origin, and sparse ideal ink is left alone.
 """
 
 from bisect import bisect_left
@@ -14,6 +14,7 @@ from inkmatch.ink.cleaning.bounces import bounced, joined
 from inkmatch.ink.cleaning.jumps import Moves, jumped
 from inkmatch.ink.cleaning.noise import calmed, tremor
 from inkmatch.ink.cleaning.palms import without_palm
+from inkmatch.ink.cleaning.polling import curved, is_polled
 from inkmatch.ink.drawing import SLIP, Floats, Ink
 
 # One fault can hide another, as a spike does the noise around it.
@@ -61,4 +62,6 @@ def _mended_strokes(ink: Ink) -> dict[int, Floats]:
             mended[index] = np.delete(stroke, wrong, 0)
         elif (noise := tremor(moves.lengths, own_turns)) and len(calm := calmed(stroke, noise)) < len(stroke):
             mended[index] = calm
+        elif is_polled(stroke, own_lengths):
+            mended[index] = curved(stroke)
     return mended

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkmatch.ink.drawing import LEAST_LENGTH, Floats, Positions
+from inkmatch.ink.drawing import Floats, Positions
 
 
 @dataclass(frozen=True)
@@ -21,27 +21,30 @@ class JumpParams:
     """A shorter jump changes no shape."""
     instant_ms: float = 40
     """Within this time a hand can't go from rest to speed, or turn back without slowing down."""
+    frame_ms: float = 16
+    """Times are no finer than this: many tablets stamp a frame's samples alike."""
+    slowest_poll_ms: float = 110
     instant_spike_factor: float = 1.3
     """Of a spike's longer step, where both are that quick."""
     return_factor: float = 4
     """After a spike the stroke goes on from this near."""
     sure_factor: float = 2.5
-    """Of both its steps where they are slower or untimed, and of an end's step that turns aside."""
+    """Of both steps of a spike of two samples, and of an end's step that turns aside."""
     aside_radians: float = 0.45
     first_aside_radians: float = 1.2
-    first_clearance: float = 0.6
-    straight_first_share: float = 0.45
+    first_clearance_share: float = 0.6
+    in_line_radians: float = 0.3
+    """Many panels report nothing until the finger has moved some way. So a first step that turns less than the first
+    angle must begin that share of the rest's extent outside it, and not lead in line with it."""
     flicked_share: float = 0.7
-    """Many panels report nothing until the finger has moved some way. So a first step that turns less far aside must
-    begin outside the rest by that share of its extent. Going straight on it must have the next share, and be followed
-    by a start from rest. With the last share, it is all there is of a short stroke."""
+    """A first step with this share of a short stroke is all that was reported of it."""
     flick_factor: float = 7
     """Of an end's step that goes straight on, and of an end of a stroke too short to show a pace."""
     steps_for_pace: int = 5
     still_factor: float = 40
     """Of an end's step in a stroke with no more samples than that: the rest of it stood still."""
     longest_factor: float = 1.3
-    """Of an end's step, over the stroke's longest other."""
+    """Of a slow or untimed spike's steps, and of an end's step, over the stroke's longest other."""
     untimed_steps: int = 10
     hand_unevenness: float = 0.03
     """Where times don't tell, only a stroke that a hand made has jumps: it has that many steps, which vary from one to
@@ -69,7 +72,7 @@ class Moves(NamedTuple):
 
     def ms(self, move: int) -> float:
         start, stroke = self.start(move), self.stroke
-        return stroke.item(start + 1, 2) - stroke.item(start, 2) if stroke.shape[1] > 2 else np.inf
+        return stroke.item(start + 1, 2) - stroke.item(start, 2) if stroke.shape[1] > 2 else math.inf
 
 
 def jumped(moves: Moves) -> list[int]:
@@ -106,18 +109,21 @@ def _spike(moves: Moves, turn: int) -> range:
         detour = shorter + longer - across
         if len(samples) > 2 or detour <= max(2 * JUMP.least_spike_share * moves.total, across / 2):
             continue
-        if max(moves.ms(out), moves.ms(back)) <= JUMP.instant_ms and len(moves.stroke) > JUMP.steps_for_pace:
+        ms = max(moves.ms(out), moves.ms(back)) if len(moves.stroke) > JUMP.steps_for_pace else math.inf
+        if ms <= JUMP.instant_ms:
             if across <= max(JUMP.return_factor * pace, shorter / JUMP.sure_factor):
                 return samples
-        elif sure and across < shorter and _stands_out(shorter, lengths[:out] + lengths[back + 1 :], 1):
-            return samples
+        elif shorter > JUMP.longest_factor * max(pace, across):
+            others = lengths[:out] + lengths[back + 1 :]
+            if ms <= JUMP.slowest_poll_ms or _stands_out(shorter, others, JUMP.longest_factor):
+                return samples
     return range(0)
 
 
 def _is_end_jump(moves: Moves, end: int, inward: int) -> bool:
     stroke, length = moves.stroke, moves.lengths[end]
     pace = max(moves.lengths[1:4] if inward > 0 else moves.lengths[-4:-1], default=0)
-    if length <= JUMP.sure_factor * pace:
+    if length <= JUMP.longest_factor * pace:
         return False
     others = moves.lengths[1:] if inward > 0 else moves.lengths[:-1]
     # Ink that was thinned to its corners has few samples, or other steps as long.
@@ -126,32 +132,30 @@ def _is_end_jump(moves: Moves, end: int, inward: int) -> bool:
         return False
     inner = moves.steps[1:3] if inward > 0 else moves.steps[-3:-1]
     bend = abs(phase(moves.steps.item(end) * sum(inner.tolist(), 0j).conjugate()))
-    if inward > 0 and _is_late_report(moves, bend, pace):
+    if inward > 0 and _is_late_report(moves, bend):
         return False
     paced = len(moves.lengths) > JUMP.steps_for_pace
-    factor = JUMP.sure_factor if paced and bend > JUMP.aside_radians else JUMP.flick_factor
+    factor = JUMP.sure_factor if paced and (inward > 0 or bend > JUMP.aside_radians) else JUMP.flick_factor
     ms = moves.ms(end)
-    if ms <= JUMP.instant_ms or (paced and ms < np.inf):
+    if ms <= JUMP.instant_ms or (paced and ms < math.inf):
         interval = max(1, (stroke.item(-1, 2) - stroke.item(0, 2) - ms) / max(1, len(stroke) - 2))
-        if length * min(1, interval / max(1, ms)) > factor * pace:
+        if length * min(max(1, interval / JUMP.frame_ms), interval / max(1, ms)) > factor * pace:
             return True
     return _stands_out(length, others, factor)
 
 
-def _is_late_report(moves: Moves, bend: float, pace: float) -> bool:
-    share = moves.lengths[0] / moves.total
-    if share > JUMP.flicked_share and len(moves.lengths) < JUMP.untimed_steps:
+def _is_late_report(moves: Moves, bend: float) -> bool:
+    if moves.lengths[0] > JUMP.flicked_share * moves.total and len(moves.lengths) < JUMP.untimed_steps:
         return True
-    if bend > JUMP.aside_radians:
-        return bend < JUMP.first_aside_radians and _clearance_of_first(moves.steps.tolist()) < JUMP.first_clearance
-    return share < JUMP.straight_first_share or JUMP.sure_factor * pace > max(moves.lengths[1:])
-
-
-def _clearance_of_first(steps: list[complex]) -> float:
-    others = list(accumulate(steps))
+    if bend > JUMP.first_aside_radians:
+        return False
+    others: list[complex] = list(accumulate(moves.steps.tolist()))
+    if abs(phase((others[-1] - others[0]) * others[0].conjugate())) < JUMP.in_line_radians:
+        return True
     xs, ys = [place.real for place in others], [place.imag for place in others]
     left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
-    return math.hypot(max(left, -right, 0), max(top, -bottom, 0)) / max(right - left, bottom - top, LEAST_LENGTH)
+    outside = math.hypot(max(left, -right, 0), max(top, -bottom, 0))
+    return outside < JUMP.first_clearance_share * max(right - left, bottom - top)
 
 
 def _stands_out(length: float, others: list[float], factor: float) -> bool:
