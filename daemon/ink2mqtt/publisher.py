@@ -16,6 +16,7 @@ can't make a symbol of the first.
 
 import asyncio
 import logging
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +25,7 @@ from typing import Self
 
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, connect, stay_connected
-from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, PULSE_MS
+from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, PULSES_MS
 from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.protocol.topics import Topics, check_tablet
 from ink2mqtt.settings.model import BrokerSettings
@@ -78,7 +79,7 @@ class PenPublisher:
         self._muted_until: float | None = None
         self._daemon_has_ink = False
         self._cancel_owed = False
-        self._pulses_end_ms: float | None = None
+        self._lifted_ms: float | None = None  # while pulses are owed
         self._tried, self._work, self._drained = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._drained.set()
 
@@ -99,7 +100,7 @@ class PenPublisher:
                 self._give_up()
             await self.flush()
             # No pulse will come any more, and no ink either.
-            if self._pulses_end_ms is not None and self.connected:
+            if self._lifted_ms is not None and self.connected:
                 self.commit()
                 await self.flush()
         finally:
@@ -177,7 +178,7 @@ class PenPublisher:
 
     def _give_up(self) -> None:
         self._queue.clear()
-        self._in_flight, self.is_down, self._pulses_end_ms = None, False, None
+        self._in_flight, self.is_down, self._lifted_ms = None, False, None
         self._muted_until = clock.now_ms() + self._quiet_ms
         self._cancel_owed |= self._daemon_has_ink
         self._daemon_has_ink = False
@@ -223,23 +224,24 @@ class PenPublisher:
 
     async def _rest(self, connection: Connection) -> None:
         """Wait for more ink, and if none comes, say so."""
-        if self._pulses_end_ms is None:
+        if self._lifted_ms is None:
             woken = await connection.wait(self._work.wait(), HEARTBEAT_MS / 1000 if self.is_down else None)
             if not woken and self.is_down:
                 self._queue.append(_Message("move", clock.now_ms()))
             return
         # A pulse vouches only for the time when it was due: if this program stood still, ink may be waiting unread.
-        now, end = clock.now_ms(), self._pulses_end_ms
-        due = now + ((end - now) % PULSE_MS or PULSE_MS)
-        if not await connection.wait(self._work.wait(), (due - now) / 1000) and not self._work.is_set():
-            if due >= end:
-                self._pulses_end_ms = None
-            await connection.publish(self._topic, self._pen.write("pulse", clock_ms=due, pulse=due < end))
+        now, lifted = clock.now_ms(), self._lifted_ms
+        turn = bisect_right(PULSES_MS, now - lifted, hi=len(PULSES_MS) - 1)
+        due, more = lifted + PULSES_MS[turn], turn + 1 < len(PULSES_MS)
+        if not await connection.wait(self._work.wait(), max(due - now, 0) / 1000) and not self._work.is_set():
+            if not more:
+                self._lifted_ms = None
+            await connection.publish(self._topic, self._pen.write("pulse", clock_ms=due, pulse=more))
 
     async def _send(self, connection: Connection, message: _Message) -> None:
         self._in_flight, self._daemon_has_ink = message, message.kind != "cancel"
         frame_ends = clock.now_ms() + FRAME_MS
-        self._pulses_end_ms = message.made_at + LONGEST_PAUSE_MS if message.kind == "up" else None
+        self._lifted_ms = message.made_at if message.kind == "up" else None
         payload = self._pen.write(message.kind, message.points, message.size, clock_ms=message.made_at, pulse=True)
         await connection.publish(self._topic, payload)
         self._check_age()

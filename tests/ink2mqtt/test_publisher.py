@@ -70,7 +70,7 @@ async def test_a_resting_pen_says_so_and_leaving_in_mid_stroke_cancels(mosquitto
 
 
 async def test_pulses_follow_a_pen_up_until_every_wait_is_over(mosquitto, client, monkeypatch):
-    monkeypatch.setattr(publisher, "LONGEST_PAUSE_MS", 1000)
+    monkeypatch.setattr(publisher, "PULSES_MS", range(50, 1001, 50))
     async with connected(mosquitto) as pen:
         draw(pen)
         await until(lambda: [each for each in client.seen(TOPIC)[2:] if "pulse" not in each])

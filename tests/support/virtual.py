@@ -8,10 +8,9 @@ from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events
 from ink2mqtt.core.tablet import Shared, Tablet
 from ink2mqtt.protocol import wire
-from ink2mqtt.protocol.frames import PULSE_MS, pace
+from ink2mqtt.protocol.frames import PULSES_MS, pace
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
-from inkmatch.limits import LONGEST_PAUSE_MS
 
 
 def messages(strokes, start=0, pulses=False, size=(800, 600)):
@@ -23,9 +22,9 @@ def messages(strokes, start=0, pulses=False, size=(800, 600)):
             message |= {"clock_ms": step.at, "pulse": step.kind == "up"}
         timeline.append((step.at, message))
         if pulses and step.kind == "up":
-            for after in range(PULSE_MS, LONGEST_PAUSE_MS + 1, PULSE_MS):
+            for after in PULSES_MS:
                 if following is None or step.at + after < following.at:
-                    pulse = {"type": "pulse", "clock_ms": step.at + after, "pulse": after < LONGEST_PAUSE_MS}
+                    pulse = {"type": "pulse", "clock_ms": step.at + after, "pulse": after < PULSES_MS[-1]}
                     timeline.append((step.at + after, pulse))
     return timeline
 

@@ -253,9 +253,9 @@ class Tablet:
     def _params(self) -> StreamParams:
         library = self._shared.library
         params = stream_params(library.settings.recognition, library.tablet(self.name), self._preview)
-        return (
-            replace(params, size=self._orientation.size(params.size)) if self._orientation and params.size else params
-        )
+        if self._orientation and params.size:
+            return replace(params, size=self._orientation.size(params.size))
+        return params
 
     def _count_points(self) -> None:
         self._shared.points += self.stream.pending_points - self.points
@@ -299,7 +299,7 @@ class Tablet:
         if self._due(deadline) > now:
             self.settle([], now)
         elif deadline > reception.vouched_ms:
-            reception.give_up()
+            reception.give_up(deadline)
             self.close(now)
         elif self._is_in_doubt():
             self.interrupt(now)

@@ -21,8 +21,9 @@ CROSSING_MS = 250
 LONGEST_GAP_MS = 5000
 # Says that a resting pen is still down, well before the daemon gives it up at three seconds.
 HEARTBEAT_MS = 1000
-# Between pulses after a pen-up. A wait ends at the first pulse after it, and this much goes unfelt.
-PULSE_MS = 50
+# The times of the pulses after a pen-up. A wait ends at the first one after it, and a tenth more goes unfelt. They
+# outlast the longest wait, which is for a slow writer's text.
+PULSES_MS = (*range(50, 2000, 50), *range(2000, 5201, 200))
 
 
 class Step(NamedTuple):

@@ -7,6 +7,7 @@ import pytest
 
 from ink2mqtt.library.live import Library
 from ink2mqtt.settings.model import Settings
+from support.handwriting import characters
 from support.ink import shape, timed
 from support.virtual import VirtualTablet, messages, numbered, stalled
 
@@ -49,6 +50,12 @@ def later(timeline, ms):
     return [(at + ms, message) for at, message in timeline]
 
 
+def shifted(message, ms):
+    """On the tablet's clock."""
+    clock = {"clock_ms": message["clock_ms"] + ms} if "clock_ms" in message else {}
+    return {**message, **clock, "points": [[x, y, t + ms] for x, y, t in message.get("points", ())]}
+
+
 def at_once(timeline):
     return [(timeline[-1][0], message) for _, message in timeline]
 
@@ -71,6 +78,22 @@ class TestPulses:
             assert set(results) <= {"plus", "incomplete", "stale"}, start
             assert results == ["plus"] or stall_ms > 1500, start
             assert all(at < 7000 for at, each in tablet.results if not each.reason), start
+
+    async def test_no_drop_in_a_slow_writers_pause_publishes_part_of_a_number(self, tmp_path):
+        library = Library(Settings(state_dir=tmp_path, symbols={"packs": ["digits"]}), None)
+        await library.load()
+        one, two, three = (messages(each, 0, pulses=True) for each in characters("217"))
+        timeline, start = [], 0
+        for character, pause in zip((one, two, three), (1900, 2600, 6000), strict=True):
+            end = max(at for at, each in character if each["type"] == "up") + pause
+            timeline += [(at + start, shifted(each, start)) for at, each in character if at < end]
+            start += end
+        assert VirtualTablet(library).play(timeline) == ["217"]
+        for drop in range(0, int(start), 300):
+            assert set(VirtualTablet(library).play([each for each in timeline if each[0] < drop])) <= {
+                "217",
+                "incomplete",
+            }
 
     async def test_without_the_promise_the_same_stall_fires_the_first_bar(self, tablet):
         assert tablet.play(stalled(messages(PLUS), BAR[0][-1][2] + 100, 2500))[0] == "swipe_right"
@@ -219,8 +242,7 @@ class TestHoles:
         period = first[-1][0] + 1000
         timeline = numbered(first + [each for n in range(1, 5) for each in messages(CHECK, n * period)])
         results = tablet.play(timeline[:2] + timeline[len(first) - 2 :])
-        assert results[0] == "incomplete"
-        assert results[-3:] == ["check"] * 3
+        assert results == ["incomplete", *["check"] * 4]
 
 
 class TestSimpleFirmware:
@@ -239,7 +261,8 @@ class TestSimpleFirmware:
         touched = {round(t / 20): (x, y) for stroke in PLUS for x, y, t in stroke}
         readings = [(n, *touched.get(n, (0, 0))) for n in range(-20, 400)]
         polls = [(20 * n + 400, {"x": x, "y": y, "pressed": n in touched}) for n, x, y in readings]
-        assert (tablet.play(counts(polls), settle=False), tablet.errors) == (["plus"], [])
+        polls = [each for n, each in enumerate(counts(polls)) if n not in (10, 25, 42)]  # before, in and after a bar
+        assert (tablet.play(polls, settle=False), tablet.errors) == (["plus"], [])
         assert tablet.stream.idle
 
     @pytest.mark.parametrize(

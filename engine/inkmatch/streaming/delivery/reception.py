@@ -32,7 +32,7 @@ class Arrival(Enum):
     IGNORED = auto()
     """A repeat, or a pulse for ink that is no longer the newest."""
     AFTER_SHORT_HOLE = auto()
-    """A little of the stroke under the pen is missing, which changes no symbol."""
+    """Too little is missing, of the stroke under the pen or of a rest, to change a symbol."""
     AFTER_LOST_END = auto()
     """The end of an earlier drawing is missing. This message begins another, and that is whole."""
     AFTER_GAP = auto()
@@ -74,7 +74,8 @@ class Reception:
         self._messages = 0  # of this stroke, lost ones included
         self._sends_down = self._sends_clock = False
         self._lifted = (0.0, 0.0)  # the latest up that promised pulses, by the tablet's clock and by ours
-        self._given_up = False
+        self._given_up_ms = -math.inf  # after that up, ink that begins within this long belongs to what was given up
+        self._hovers = False  # the last message said only that nothing touches
 
     @property
     def promised(self) -> bool:
@@ -101,9 +102,9 @@ class Reception:
         self._follow(message, now)
         return arrival
 
-    def give_up(self) -> None:
-        """The pulses have stopped. If they were only held up, so was the rest of the symbol."""
-        self.vouched_ms, self._given_up = math.inf, True
+    def give_up(self, deadline: float) -> None:
+        """No pulse has come to end this wait. If they were only held up, so was the rest of the symbol."""
+        self.vouched_ms, self._given_up_ms = math.inf, max(deadline - self._lifted[1], LONGEST_PAUSE_MS)
 
     def _place(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
         sequence, boot, expected = self.sequence, self.sequence.boot, self.sequence.expected
@@ -114,7 +115,8 @@ class Reception:
             return Arrival.IGNORED
         if boot is not None and sequence.boot != boot:
             self.age, self.pen_is_down = Age(), False
-            self._sends_down = self._sends_clock = self._given_up = False
+            self._sends_down = self._sends_clock = False
+            self._given_up_ms = -math.inf
             return Arrival.FROM_ANOTHER if drawing else Arrival.NEXT if verdict == "ok" else Arrival.AFTER_GAP
         if sequence.missing is None and verdict == "gap":
             return Arrival.FROM_ANOTHER if drawing else Arrival.AFTER_GAP
@@ -126,7 +128,8 @@ class Reception:
 
     def _judge_hole(self, message: Message, missing: int, now: float) -> Arrival:
         if not self.pen_is_down:
-            return Arrival.AFTER_GAP
+            untouched = self._hovers and self._is_idle_poll(message) and now - self._heard_ms <= LONGEST_HOLE_MS
+            return Arrival.AFTER_SHORT_HOLE if untouched and missing <= 2 else Arrival.AFTER_GAP
         if message.type == "down":
             # Too few to hold both that stroke's up and another stroke, and too long ago to be of this symbol.
             only_the_end = missing <= 2 and now - self._heard_ms > LONGEST_PAUSE_MS
@@ -146,6 +149,10 @@ class Reception:
         self._messages += missing
         return Arrival.AFTER_SHORT_HOLE if no_lift and 0 <= lasted <= LONGEST_HOLE_MS else Arrival.AFTER_GAP
 
+    def _is_idle_poll(self, message: Message) -> bool:
+        """Firmware that polls says again and again that nothing touches."""
+        return message.type == "up" and not (self.pen_is_down or message.points or message.pulse)
+
     def _breaks_promise(self, message: Message, now: float) -> bool:
         """Whether this goes on with a symbol that has been given up, or would have one fire long after it was due."""
         drawn, arrived = self._lifted
@@ -154,7 +161,7 @@ class Reception:
             return True
         if message.type == "commit":
             return self.promised and now - arrived - pause > self.patience_ms
-        return self._given_up and message.type != "cancel" and pause < LONGEST_PAUSE_MS
+        return message.type != "cancel" and pause < self._given_up_ms
 
     def _delay_in_stroke(self, message: Message, now: float) -> float:
         """No clock sleeps while the pen is down, so this much is certain."""
@@ -163,8 +170,10 @@ class Reception:
     def _follow(self, message: Message, now: float) -> None:
         kind, points, clock_ms = message.type, message.points, message.clock_ms
         lands = kind == "down" or not self.pen_is_down
-        if lands and not points and kind in ("move", "up") and not message.pulse:
-            return  # Firmware that polls says again and again that nothing touches.
+        self._hovers = self._is_idle_poll(message)
+        if self._hovers:
+            self._heard_ms = now
+            return
         self._sends_down |= kind == "down"
         self._sends_clock |= clock_ms is not None
         if lands:
@@ -176,7 +185,7 @@ class Reception:
             self.age.note(clock_ms, now)
         elif self._points and len(self._points[-1]) > 2 and not self._sends_clock and (lands or kind != "move"):
             self.age.note(self._points[-1][2], self._points_ms)
-        self.pen_is_down, self.vouched_ms, self._given_up = kind in ("down", "move"), math.inf, False
+        self.pen_is_down, self.vouched_ms, self._given_up_ms = kind in ("down", "move"), math.inf, -math.inf
         if kind == "up" and message.pulse and clock_ms is not None:
             self._lifted, self.vouched_ms = (clock_ms, now), now
             # A longer delay is a clock that stood still, or else the ink is stale whatever the pulses say.
