@@ -101,4 +101,7 @@ async def serve(tmp_path, mosquitto):
 
     start.stop = stop
     yield start
-    await asyncio.gather(*map(stop, list(started)))
+    # Ink that a finished test has left pending is not worth waiting for.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ink2mqtt.core.service.DRAIN_S", 0)
+        await asyncio.gather(*map(stop, list(started)))

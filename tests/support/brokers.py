@@ -10,6 +10,9 @@ from support.processes import PATIENCE_S, free_port, listening, require
 
 
 class Broker:
+    ready = ""
+    """What it logs once it has started. Its ports open sooner, while a signal to reload would still kill it."""
+
     def __init__(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
@@ -31,10 +34,10 @@ class Broker:
 
     def start(self):
         log = self.folder / "broker.log"
-        with log.open("a") as output:
+        with log.open("w") as output:
             self.process = subprocess.Popen([require(self.program), "-c", self.config], stdout=output, stderr=output)
         deadline = time.monotonic() + PATIENCE_S
-        while not all(map(listening, self.ports)):
+        while self.ready not in log.read_text() or not all(map(listening, self.ports)):
             assert self.process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, log.read_text()
             time.sleep(0.005)
@@ -56,7 +59,7 @@ class Broker:
 class Mosquitto(Broker):
     """Open to anyone, unless it has users. Each user's password is its name followed by `-secret`."""
 
-    program = "mosquitto"
+    program, ready = "mosquitto", " running"
 
     def __init__(self, folder, extra="", users=(), acl=None, scheme="mqtt", certificates=None):
         super().__init__(folder)

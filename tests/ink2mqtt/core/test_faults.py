@@ -4,6 +4,7 @@ import asyncio
 import json
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -85,7 +86,7 @@ async def test_a_frozen_broker_does_not_turn_the_first_bar_of_a_plus_into_a_swip
     await until(lambda: core.counters.messages == 3)
     mosquitto.freeze()
     client.send(PEN, {"type": "up", "points": STEM})
-    await asyncio.sleep(0.9)
+    await asyncio.sleep(0.6)
     mosquitto.thaw()
     await client.next("ink/desk/symbol")
     assert results(client) == ["plus"]
@@ -195,13 +196,13 @@ async def test_an_acknowledged_result_is_not_sent_again(mosquitto, serve, client
         assert results(client) == []
 
 
-async def test_a_killed_daemon_is_offline_and_ink_drawn_meanwhile_is_not_kept(start_daemon, client):
+async def test_a_killed_daemon_is_offline_and_ink_drawn_meanwhile_is_not_kept(start_daemon, serve, client):
     daemon = await start_daemon()
     daemon.kill()
     await client.state("offline")
     client.send(PEN, {"type": "up", "points": shape("heart")[0]}, qos=1)
     await client.connection.sync()
-    daemon.start()
+    await serve(state_dir=daemon.state_dir)
     await client.state("online")
     await client.draw("desk", shape("star"))
     await client.next("ink/desk/symbol")
@@ -209,10 +210,11 @@ async def test_a_killed_daemon_is_offline_and_ink_drawn_meanwhile_is_not_kept(st
 
 
 async def test_ink_that_waited_for_a_suspended_daemon_triggers_nothing(start_daemon, client):
-    daemon = await start_daemon("[broker]\ntimeout_s = 1")
+    quick = "from ink2mqtt import cli; from ink2mqtt.mqtt import link; link.HEARTBEAT_S = 0.1; cli.main()"
+    daemon = await start_daemon("[broker]\ntimeout_s = 1", command=[sys.executable, "-c", quick])
     daemon.process.send_signal(signal.SIGSTOP)
     await client.draw("desk", shape("heart"))
-    await asyncio.sleep(link.HEARTBEAT_S + 1.1)
+    await asyncio.sleep(1.2)
     daemon.process.send_signal(signal.SIGCONT)
     await daemon.online(times=2)
     await client.draw("desk", shape("star"))
@@ -222,7 +224,7 @@ async def test_ink_that_waited_for_a_suspended_daemon_triggers_nothing(start_dae
 
 @pytest.mark.parametrize("jump_s", [-86_400, 86_400])
 async def test_a_jump_of_the_wall_clock_changes_nothing(serve, client, monkeypatch, jump_s):
-    core, real_time = await serve(), time.time
+    core, real_time = await serve(recognition={"wait_ms": 400}), time.time
     await client.draw("desk", [BAR], commit=False)
     await until(lambda: core.tablets.drawing)
     monkeypatch.setattr(time, "time", lambda: real_time() + jump_s)
