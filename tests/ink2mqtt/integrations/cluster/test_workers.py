@@ -176,3 +176,25 @@ async def test_a_subscription_that_nats_refuses_keeps_the_daemon_offline(tmp_pat
         core = await serve(wait=False, broker={"url": nats.url, "username": "u", "password": "p"})
         await until(lambda: "not online" in caplog.text)
         assert not core.online
+
+
+async def test_a_worker_follows_packs_switches_counter_examples_and_tablets(serve, client):
+    owner, follower = await serve(cluster=NO_TABLETS), await serve(cluster=UPSTAIRS)
+    for op, request in [
+        ("pack", {"name": "digits", "enabled": True}),
+        ("enable", {"labels": ["heart"], "enabled": False}),
+        ("configure", {"label": "star", "eager": True}),
+        ("teach", {"nothing": True, "strokes": shape("triangle")}),
+        ("configure_tablet", {"tablet": "study", "expect": {"min": 5, "max": 30}}),
+        ("configure_tablet", {"tablet": "bedroom", "mode": "sketch"}),
+        ("assign", {"tablet": "attic", "set": "no symbols"}),
+    ]:
+        await owner.request(op, request)
+    await until(lambda: follower.library.setup == owner.library.setup)
+    async with follower.library.lock:
+        assert "7" in follower.library.characters_for("study")
+    for label in ("heart", "triangle", "star"):
+        await client.draw("study", shape(label))
+    await client.draw("bedroom", shape("circle"))
+    assert (await client.next("ink/bedroom/symbol"))["mode"] == "sketch"
+    assert [each["label"] for each in client.seen("ink/study/symbol")] == ["star"]
