@@ -50,6 +50,8 @@ class Gestures:
             self._start_again()
         if self._divider is None:
             self._burst = Burst(self._context, stroke, self._burst)
+            if swipes:
+                self._burst.published = []  # a repeat completes nothing
         divider = self._current()
         divider.add(stroke)
         if self._strays and self._strays_belong(divider.groups[-1]):
@@ -145,13 +147,12 @@ class Gestures:
         ]
         if not swipes or (label := self._context.judge([stroke]).result.label) is None:
             return []
-        # A taught = wins, and so does a symbol that begins with one. Two swipes on top of each other are still a line.
-        if pending:
+        # A taught = wins, and so does a symbol that begins with one.
+        if side_by_side(swipes[0].strokes[0], stroke):
             both = self._context.judge([*swipes[0].strokes, stroke])
-            if both.result.label not in (None, label, swipes[0].verdict.result.label):
+            if both.result.label is None and self._context.symbols.foresight.beginning(both) > BEGINNING_EVIDENCE:
                 return []
-            two_lines = both.result.label is None and side_by_side(swipes[0].strokes[0], stroke)
-            if two_lines and self._context.symbols.foresight.beginning(both) > BEGINNING_EVIDENCE:
+            if both.result.label not in (None, label, swipes[0].verdict.result.label):
                 return []
         return [swipe.strokes[0] for swipe in swipes]
 
@@ -169,8 +170,13 @@ class Gestures:
         return pending if len(pending) <= MOST_STRAYS else []
 
     def _strays_belong(self, group: Run) -> bool:
+        """As the symbol's dots, or as a false start to it."""
         verdict = self._context.judge([*self._strays, *group.strokes])
-        return verdict.result.label is not None and verdict.evidence > group.verdict.evidence
+        start = complex(group.strokes[0].ink.positions[0])
+        false_starts = all(
+            abs(stray.ink.positions[-1] - start) < STRAY_SHARE * side(group.box) for stray in self._strays
+        )
+        return verdict.result.label is not None and (false_starts or verdict.evidence > group.verdict.evidence)
 
     def _with(self, stroke: Stroke, groups: list[Run]) -> Result:
         if groups and not self._repeated_by(stroke):

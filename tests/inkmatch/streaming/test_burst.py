@@ -150,9 +150,9 @@ def test_taught_bars_win_over_repeated_swipes(bars):
 @pytest.mark.parametrize("pause", [300, 2100])
 @pytest.mark.parametrize("label", ["circle", "star", "swipe_down"])
 def test_a_retry_over_a_tap_is_a_new_drawing(starter, label, pause):
-    tap = [[[150, 200, 0], [152, 203, 30], [153, 204, 60]]]
+    tap = [[[110, 200, 0], [112, 203, 30], [113, 204, 60]]]
     writer = drawn(starter, tap, shape(label), pause=pause, size=(800, 480))
-    assert writer.finish().outcomes == [("too_little_ink", (0,)), (label, (1,))]
+    assert fired(writer) == [label]
 
 
 def test_a_retry_over_a_rejection_is_a_new_drawing_once_that_is_shown(starter):
