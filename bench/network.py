@@ -27,6 +27,7 @@ from rig import listen, rig
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.formats import Drawing, evemu
+from ink2mqtt.formats.decoder import InputEvent
 from ink2mqtt.integrations.pad.address import link
 from ink2mqtt.library.live import Library
 from ink2mqtt.protocol.frames import pace
@@ -130,8 +131,11 @@ async def bridged(port, name, _):
     """The bridge's own loop and decoder, with a pen tablet that is stood in for."""
     queue = asyncio.Queue()
 
-    def parse(*frames):
-        return evemu.parse(recordings.recording(recordings.PEN, *frames), name)
+    surface, _ = evemu.parse(recordings.recording(recordings.PEN), name)
+
+    def frame(at, **values):
+        changes = [(*recordings.CODES[key], round(value)) for key, value in values.items()]
+        return [InputEvent(at, *change) for change in [*changes, (0, 0, 0)]]
 
     async def batches():
         while True:
@@ -139,11 +143,10 @@ async def bridged(port, name, _):
 
     async def draw(drawing):
         async for step, began in in_time(drawing):
-            frames = [(f"pen=1 touch=1 x={x:.0f} y={y:.0f}", began + t) for x, y, t in step.points]
-            frames += [("touch=0", began + step.at)] if step.kind == "up" else []
-            queue.put_nowait([event._replace(time=at) for frame, at in frames for event in parse(frame)[1]])
+            events = [event for x, y, t in step.points for event in frame(began + t, pen=1, touch=1, x=x, y=y)]
+            queue.put_nowait(events + (frame(began + step.at, touch=0) if step.kind == "up" else []))
 
-    device = SimpleNamespace(surface=lambda: parse()[0], batches=batches)
+    device = SimpleNamespace(surface=lambda: surface, batches=batches)
     async with PenPublisher(f"mqtt://127.0.0.1:{port}", name, patient=True) as pen:
         task = asyncio.create_task(bridge._forward(device, bridge.BridgeOptions(), pen))
         yield draw
