@@ -25,11 +25,11 @@ class WaitParams:
     rare_pause_factor: float = 1.75
     hesitation_ms: float = 400
     """Only a few pauses in a hundred are longer than that many of the usual one, plus this."""
-    shortest_ms: float = 150
+    shortest_ms: float = 130
     """Feels instant, and outlasts a pen that bounces or skips."""
     sketch_ms: float = 1400
     """After a plain symbol. Nineteen in twenty pauses inside a sketch are shorter."""
-    doubt_ms: float = 400
+    doubt_ms: float = 300
     neat_evidence: float = 2
     """One that is barely accepted waits that much longer, and one with this evidence for itself no longer."""
     finished_evidence: float = -4

@@ -39,7 +39,7 @@ def bounced(before: Floats, after: Floats, pause_ms: float) -> bool:
         return True
     nearby = np.concatenate([np.diff(ours[-4:]), np.diff(theirs[:4])])
     pace = np.sort(np.abs(nearby))[-2]  # the longest step may be a late first report
-    missed = max(1, pause_ms / interval) if interval > 0 else 2
+    missed = max(1, pause_ms / interval) if interval >= 1 else 2
     reach = min(BOUNCE.way_factor * pace * missed, BOUNCE.far_share * extent)
     return bool(abs(gap) <= reach and (gap.conjugate() * nearby.sum()).real > 0)
 
