@@ -2,6 +2,7 @@ import asyncio
 import json
 import signal
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from ink2mqtt.cli import build_app, recognize
 from ink2mqtt.errors import UserError
 from ink2mqtt.formats import Drawing, read_drawings, write_drawings
+from inkmatch import PACKS
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 from support.processes import INK2MQTT, until
 
@@ -139,3 +141,65 @@ def test_show_draws_and_eval_tests_the_library(stopped, houses, tmp_path):
     assert [each.label for each in read_drawings(tmp_path / "sheet.svg")][:3] == [LABEL, LABEL, "star"]
     assert "<h2>Tür [red]&lt;b&gt;/🚪</h2>" in (tmp_path / "page.html").read_text()
     assert "100.0% recognised. Of 2 drawings" in stopped("eval")
+
+
+def test_counter_examples_are_taught_drawn_deleted_and_brought_back(stopped, houses, tmp_path):
+    assert LABEL in stopped("symbols", "import", houses) + stopped("symbols", "confusions", "hut", houses)
+    assert "has 2 counter-examples now" in stopped("teach", "--nothing", houses)
+    assert "2 counter-examples" in stopped("symbols", "list")
+    stopped("symbols", "show", "--nothing", "-o", tmp_path / "nothing.svg")
+    assert [each.nothing for each in read_drawings(tmp_path / "nothing.svg")] == [True, True]
+    stopped("symbols", "delete", "--nothing")
+    assert json.loads(stopped("symbols", "show", "--nothing", "--json"))["examples"] == []
+    assert stopped("symbols", "undo") == "restored counter-examples: 2 examples\n"
+
+
+def test_a_slip_late_in_a_file_is_named_and_nothing_is_taught(stopped, tmp_path):
+    write_drawings(tmp_path / "ink.jsonl", [Drawing(None, NEW_SYMBOL), Drawing(None, [[[90, 90, 0], [92, 90, 30]]])])
+    with pytest.raises(UserError, match=r"ink.jsonl:2: a slip"):
+        stopped("teach", "house", tmp_path / "ink.jsonl")
+    assert taught(stopped("symbols", "list", "--json")) == {}
+
+
+async def test_a_tablet_is_told_what_to_listen_for_and_forgotten(running):
+    await running("symbols", "set", "s", "check")
+    await running("symbols", "set", "s", "--add", "pack:digits")
+    await running("symbols", "assign", "hall", "s")
+    await running("tablet", "hall", "--expect", "-5..30,5", "--eager")
+    shown = await running("tablet", "hall")
+    assert shown.startswith("hall: mode gestures, eager, expects -5..30.5, set s\nlistens for: check, 0, 1")
+    assert await running("tablet", "hall", "--reset", "--mode", "Sketch") == "hall: mode sketch\n"
+    await running("forget", "hall")
+    assert (await running("tablet", "hall")).startswith("hall: mode gestures\n")
+
+
+def test_a_backup_is_restored(stopped, houses, tmp_path):
+    stopped("symbols", "import", houses)
+    stopped("backup", tmp_path / "ink.zip")
+    assert "2 examples" in stopped("restore", tmp_path / "ink.zip", folder="b")
+    assert taught(stopped("symbols", "list", "--json", folder="b")) == {LABEL: 2}
+
+
+def test_recognize_gives_text(stopped, tmp_path):
+    forms = PACKS["digits"].forms
+    strokes = timed(forms["2"][0]) + timed(forms["3"][0], offset=(300, 100), start=1500)
+    write_drawings(tmp_path / "ink.jsonl", [Drawing("23", strokes)])
+    stopped("symbols", "pack", "digits", "on")
+    assert 'text "23"' in stopped("recognize", tmp_path / "ink.jsonl")
+    assert "rejected" in stopped("recognize", tmp_path / "ink.jsonl", "--expect", "50..90")
+
+
+@pytest.mark.parametrize("most_requests", [0, 200])
+async def test_recognize_lists_and_draws_a_sketch(running, tmp_path, monkeypatch, most_requests):
+    monkeypatch.setattr(recognize, "MOST_REQUESTS", most_requests)
+    box = timed([[[0, 0], [150, 2], [149, 80], [1, 79], [0, 0]]])
+    write_drawings(
+        page := tmp_path / "page.jsonl",
+        [Drawing(None, box), Drawing(LABEL, timed(NEW_SYMBOL_OUTLINE, offset=(700, 0), start=5000))],
+    )
+    await running("teach", LABEL, page, "--only", LABEL)
+    listed = await running("recognize", page, "--mode", "sketch", "--one-page", "-o", tmp_path / "tidy.svg")
+    assert "rectangle" in listed.splitlines()[1]
+    picture = ElementTree.parse(tmp_path / "tidy.svg")
+    assert [each.text for each in picture.findall(".//{*}title")] == ["rectangle", LABEL]
+    assert picture.find(".//{*}path").get("d").count("L") == 3

@@ -47,8 +47,11 @@ class Learning:
             )
             ids = [catalog.symbols[label][digest].id for digest in inks]
             similar = library.vocabulary.similar(label)
+            rivals = [each["label"] for each in confused]
+            lost = [each for each in rivals if request.nothing and not self._accepts_its_own(each)]
             warnings = {
-                f"this example is easily confused with {_named([each['label'] for each in confused])}": confused,
+                f"this example is easily confused with {_named(rivals)}": rivals and not request.nothing,
+                f"even a good drawing of {_named(lost)} may be rejected now": lost,
                 f"there is also {_named(similar)}, which is another symbol": similar,
                 f"{quote(label)} is switched off": label in setup.off,
             }
@@ -81,6 +84,10 @@ class Learning:
     @operation("check_name", requests.OfNewSymbol, read_only=True, on_pad=True)
     async def _check_name(self, request: requests.OfNewSymbol) -> responses.Name:
         return self._name(request.label)
+
+    def _accepts_its_own(self, label: str) -> bool:
+        """A counter-example is meant to be near a symbol, but it can be too near."""
+        return self._library.recognizer.recognize(self._library.sample(label)).label is not None
 
     def _name(self, label: str | None) -> responses.Name:
         vocabulary, key = self._library.vocabulary, label or NOTHING

@@ -15,7 +15,7 @@ async def label_of(ask, strokes):
 async def test_a_counter_example_is_in_effect_at_once_kept_listed_and_removable(ask, open_with):
     assert await label_of(ask, LEANING_TRIANGLE) == "triangle"
     taught = await ask("teach", nothing=True, strokes=LEANING_TRIANGLE)
-    assert (taught["label"], taught["examples"]) == (None, 1)
+    assert (taught["label"], taught["examples"], taught["warning"]) == (None, 1, None)
     assert await label_of(ask, LEANING_TRIANGLE) is None
     ask = await open_with()
     assert [await label_of(ask, each) for each in (LEANING_TRIANGLE, shape("triangle"))] == [None, "triangle"]
@@ -25,6 +25,10 @@ async def test_a_counter_example_is_in_effect_at_once_kept_listed_and_removable(
     assert (await ask("show", nothing=True))["examples"][0]["strokes"] == LEANING_TRIANGLE
     await ask("delete", example=taught["example"])
     assert await label_of(ask, LEANING_TRIANGLE) == "triangle"
+
+
+async def test_a_counter_example_that_takes_a_whole_symbol_is_warned_of(ask):
+    assert "'house' may be rejected" in (await ask("teach", nothing=True, strokes=NEW_SYMBOL))["warning"]
 
 
 async def test_a_counter_example_comes_from_a_result_or_a_tablet(serve, client):
