@@ -10,6 +10,8 @@ Code = Literal[
 
 # Enough to recognise a value in a message, too little to copy a drawing into a log.
 QUOTE_LENGTH = 60
+# Emoji and Persian words are written with these.
+_JOINERS = "\u200c\u200d"
 
 
 class UserError(Exception):
@@ -34,7 +36,7 @@ def printable(text: str) -> str:
     """Escape control characters, so that the text can't move a terminal's cursor or forge a log line."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else c.encode("unicode_escape").decode() for c in text)
 
 
 def quote(value: object) -> str:

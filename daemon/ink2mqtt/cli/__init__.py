@@ -3,6 +3,7 @@
 Every command's module is imported at every start, so they import what is heavy inside their functions.
 """
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -87,6 +88,9 @@ def main() -> None:
     # The matrices are small: more threads would only spin. numpy reads these when it is first imported.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # A label that the terminal's encoding lacks must not turn a change that was made into a failure.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="ink2mqtt")
     except (UserError, OSError) as error:

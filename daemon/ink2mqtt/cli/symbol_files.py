@@ -90,7 +90,7 @@ def import_(
     labels = list(dict.fromkeys(example["label"] for example in document["examples"]))
     of = labels[0] if len(labels) == 1 else counted(len(labels), "symbol")
     if "counter_examples" in document:
-        of = f"{of} and of nothing" if labels else "nothing"
+        of = f"{of}, counting counter-examples" if labels else "what is to be ignored"
     skipped = f"; {summary['skipped']:,} already there" if summary["skipped"] else ""
     removed = f"; {summary['removed']:,} deleted" if summary["removed"] else ""
     say(f"imported {counted(summary['added'], 'example')} of {of}{skipped}{removed}")

@@ -86,7 +86,7 @@ def _merge_options(document: Document, label: str, options: Any) -> None:
 
     if not isinstance(options, dict) or not options.keys() <= _DEFAULTS.keys():
         raise UserError(f"the options of {quote(label)} must be rotation, direction, strictness and eager")
-    options = {name: value.lower() if isinstance(value, str) else value for name, value in options.items()}
+    options = {name: value.strip().lower() if isinstance(value, str) else value for name, value in options.items()}
     if not isinstance(options.get("eager", False), bool):
         raise UserError("eager must be true or false")
     SymbolOptions(**options)

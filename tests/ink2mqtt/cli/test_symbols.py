@@ -203,3 +203,10 @@ async def test_recognize_lists_and_draws_a_sketch(running, tmp_path, monkeypatch
     picture = ElementTree.parse(tmp_path / "tidy.svg")
     assert [each.text for each in picture.findall(".//{*}title")] == ["rectangle", LABEL]
     assert picture.find(".//{*}path").get("d").count("L") == 3
+
+
+def test_a_label_that_the_terminal_cannot_show_is_escaped(houses, tmp_path):
+    command = [*INK2MQTT, "symbols", "import", houses, "--state-dir", tmp_path]
+    assert (
+        b"T\\xfcr" in subprocess.run(command, env={"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True).stdout
+    )

@@ -18,6 +18,8 @@ LiveInk = Callable[[requests.InkSource], Awaitable[bytes]]
 # Enough examples to show a symbol's neighbours, and enough neighbours to act on.
 CONFUSION_EXAMPLES = 20
 MAX_CONFUSIONS = 5
+# Where a symbol's own example scores less, other drawings of it will often be rejected.
+SAFE_SCORE = 0.75
 # Stands for a symbol that has no name yet. No label can hold it.
 _UNNAMED = "\0"
 
@@ -87,7 +89,8 @@ class Learning:
 
     def _accepts_its_own(self, label: str) -> bool:
         """A counter-example is meant to be near a symbol, but it can be too near."""
-        return self._library.recognizer.recognize(self._library.sample(label)).label is not None
+        result = self._library.recognizer.recognize(self._library.sample(label))
+        return result.label is not None and result.score >= SAFE_SCORE
 
     def _name(self, label: str | None) -> responses.Name:
         vocabulary, key = self._library.vocabulary, label or NOTHING
