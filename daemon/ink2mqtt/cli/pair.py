@@ -1,6 +1,7 @@
 """`ink2mqtt pair`: links to the drawing pad, made from the tokens in the daemon's state directory."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,6 +25,9 @@ def pair(
     kiosk: Annotated[
         str | None, typer.Option(metavar="NAME", help="A link that can only draw, and only as this tablet.")
     ] = None,
+    guide: Annotated[
+        bool, typer.Option("--show-gestures", help="With --kiosk: the panel shows what can be drawn on it.")
+    ] = False,
     revoke: Annotated[
         bool, typer.Option("--revoke", help="Lock out the kiosk; without --kiosk, every device with the full link.")
     ] = False,
@@ -38,6 +42,8 @@ def pair(
 
     if tablet is not None and (kiosk is not None or revoke):
         raise UserError("--tablet goes with neither --kiosk, which names its own tablet, nor --revoke")
+    if guide and kiosk is None:
+        raise UserError("--show-gestures goes with --kiosk")
     name = tablet if kiosk is None else kiosk
     if name is not None:
         check_page_tablet(name)
@@ -50,14 +56,17 @@ def pair(
     elif revoke:
         if not tokens.revoke(kiosk) and kiosk is not None:
             raise UserError(f"no kiosk is called {kiosk!r}; --list names them")
-        print(json.dumps({"revoked": kiosk}) if as_json else "Revoked. `ink2mqtt pair` makes a new link.")
+        # Plain `pair` would give a wall panel the owner's rights.
+        again = shlex.join(["ink2mqtt", "pair", *([] if kiosk is None else ["--kiosk", kiosk])])
+        print(json.dumps({"revoked": kiosk}) if as_json else f"Revoked. `{again}` makes a new link.")
     else:
-        token, remote = tokens.issue(kiosk), address.remote_urls()
+        token, remote = tokens.issue(kiosk, guide=guide), address.remote_urls()
         links = [link(url, token, name) for url in remote or [address.local_url]]
         if as_json:
             print(json.dumps({"link": links[0], "links": links, "token": token, "tablet": name}))
         else:
-            _show(links, kiosk, reaches_others=bool(remote))
+            as_kiosk = f"draw as {kiosk}, and {'see its gestures' if guide else 'nothing else'}"
+            _show(links, "draw and change the library" if kiosk is None else as_kiosk, reaches_others=bool(remote))
 
 
 def _last_address(folder: Path) -> "Address":
@@ -74,13 +83,12 @@ def _last_address(folder: Path) -> "Address":
         raise UserError(f"the pad's address in {folder} is damaged: restart the daemon") from None
 
 
-def _show(links: list[str], kiosk: str | None, *, reaches_others: bool) -> None:
+def _show(links: list[str], rights: str, *, reaches_others: bool) -> None:
     from ink2mqtt.integrations.pad import qr
 
     print(qr.as_text(links[0], coloured=sys.stdout.isatty()), "", links[0], sep="\n")
     for other in links[1:]:
         print(f"or, on another of this machine's networks, {other}")
-    rights = "draw and change the library" if kiosk is None else f"draw as {kiosk}, and nothing else"
     print(f"\nWhoever has this link can {rights}.")
     if not reaches_others:
         print("It works on this computer only. For a phone, start the daemon with --pad-host 0.0.0.0 and pair again.")

@@ -7,7 +7,7 @@ away. Or it can point a DNS name of its own at it, and so become the same origin
 import ipaddress
 import json
 import socket
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -52,9 +52,13 @@ class Address:
             return [self._url(host) for host in network_addresses()]
         return [] if self.host == "localhost" or ((ip := _ip(self.host)) and ip.is_loopback) else [self.local_url]
 
+    def reached_by(self, host: str) -> "Address":
+        """In a container, whose own addresses lead nowhere: the same port, on a name that is known to lead here."""
+        return replace(self, host=host) if self._is_everywhere and host else self
+
     def allows_host(self, header: str) -> bool:
         """Any IP address will do, as nobody can point one somewhere else. A name has to be known to be ours."""
-        url = _parse(f"{self.scheme}://{header}")
+        url = parse_url(f"{self.scheme}://{header}")
         if url is None or not url.host:
             return False
         machine = socket.gethostname().lower()
@@ -101,7 +105,7 @@ def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def _parse(text: str) -> URL | None:
+def parse_url(text: str) -> URL | None:
     try:
         return URL(text)
     except ValueError:
@@ -109,5 +113,5 @@ def _parse(text: str) -> URL | None:
 
 
 def _place(text: str) -> tuple[str, str, int | None] | None:
-    url = _parse(text)
+    url = parse_url(text)
     return (url.scheme, url.host, url.port) if url and url.host else None

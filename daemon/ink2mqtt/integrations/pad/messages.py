@@ -1,8 +1,11 @@
-"""What a page may send on its WebSocket, and the limits on it. docs/pad.md states them."""
+"""What passes on a page's WebSocket, each way, and the limits on it. docs/pad.md states those."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from ink2mqtt.errors import Code
+from ink2mqtt.integrations.pad.tokens import Role
 
 # Three drawings of a minute each, from a pen that reports 200 points a second.
 MAX_MESSAGE_BYTES = 1024 * 1024
@@ -22,6 +25,13 @@ MAX_PAGES = 200
 MAX_CONNECTIONS = 500
 # Ten seconds of previews: a page that is this far behind is dead.
 MAX_UNSENT = 200
+# More than one screen asks at once. Beyond it, the page's socket is not read until some are answered.
+MAX_REQUESTS = 40
+
+# A journal's id, and how many of its results a page has been sent.
+Heard = tuple[Annotated[str, Field(max_length=40)], int]
+Outline = list[list[list[int]]]
+Level = Literal["info", "success", "warning", "error"]
 
 
 class _Message(BaseModel):
@@ -32,6 +42,9 @@ class Hello(_Message):
     type: Literal["hello"]
     token: str = Field(max_length=200)
     tablet: str = Field("pad", max_length=200)
+    # The same each time that one page connects, and unknown to any other.
+    page: str | None = Field(None, max_length=40)
+    heard: Heard | None = None
 
 
 class PenEvent(_Message):
@@ -65,5 +78,94 @@ class Request(_Message):
     data: dict[str, Any] = {}
 
 
-FromPage = Pen | Pulse | Request
+class Ping(_Message):
+    type: Literal["ping"]
+
+
+FromPage = Pen | Pulse | Request | Ping
 FROM_PAGE: TypeAdapter[FromPage] = TypeAdapter(Annotated[FromPage, Field(discriminator="type")])
+
+
+class Refused(TypedDict):
+    """The page must not try again. A close code can't say so: Home Assistant's ingress passes none on."""
+
+    type: Literal["refused"]
+    cause: Literal["token", "name"]
+    message: str
+
+
+class Welcome(TypedDict):
+    type: Literal["welcome"]
+    tablet: str
+    role: Role
+    topic: str
+    max_bytes: int
+    heard: Heard
+    resumed: bool
+    """Every result that the page missed since its last connection follows."""
+
+
+class Beat(TypedDict):
+    type: Literal["beat"]
+    clock: float
+    broker: bool
+
+
+class Gesture(TypedDict):
+    label: str
+    thumbnail: Outline
+
+
+class Tablet(TypedDict):
+    """After the welcome, and whenever it changes."""
+
+    type: Literal["tablet"]
+    mode: str
+    listening: bool
+    samples: NotRequired[list[Outline]]
+    guide: NotRequired[list[Gesture]]
+
+
+class Result(TypedDict):
+    type: Literal["result"]
+    data: dict[str, Any]
+    """As on the tablet's `symbol`, `text` or `rejected` topic."""
+    heard: Heard
+
+
+class Relayed(TypedDict):
+    type: Literal["preview", "error"]
+    data: dict[str, Any]
+    """As on the tablet's topic of that name."""
+
+
+class Notice(TypedDict):
+    type: Literal["notice"]
+    message: str
+    level: Level
+
+
+class Dropped(TypedDict):
+    """The burst's pending ink was cancelled, and no more of it is published."""
+
+    type: Literal["dropped"]
+    burst: int
+    reason: str
+
+
+class Response(TypedDict):
+    type: Literal["response"]
+    id: int
+    status: Literal["ok", "error"]
+    data: object
+    error: NotRequired[str]
+    code: NotRequired[Code]
+
+
+class Nudge(TypedDict):
+    """`pong` answers a ping. `library` tells the owner that it has changed."""
+
+    type: Literal["pong", "library"]
+
+
+ToPage = Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge

@@ -18,6 +18,8 @@ from ink2mqtt.core import Core
 from ink2mqtt.errors import SetupError, UserError
 from ink2mqtt.integrations.pad import messages, qr
 from ink2mqtt.integrations.pad.address import Address, folder_in, link
+from ink2mqtt.integrations.pad.ingress import ingress_host, is_home_assistants, is_ingress
+from ink2mqtt.integrations.pad.journal import Journals
 from ink2mqtt.integrations.pad.session import Pad, converse
 from ink2mqtt.integrations.pad.tokens import Tokens
 from ink2mqtt.settings.model import PadSettings
@@ -28,9 +30,9 @@ _http_log = logging.getLogger(f"{__name__}.http")
 _http_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 STATIC = Path(__file__).with_name("static")
+# Nothing from elsewhere, no inline script, and no frame in which a stranger's page could steer a click.
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {framers}"
 HEADERS = {
-    # Nothing from elsewhere, no inline script, and no frame in which another page could steer a click.
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     # Asked for again at each load, so that an upgrade never leaves old modules beside new ones.
@@ -53,7 +55,8 @@ async def serve(core: Core) -> AsyncIterator[None]:
     with _listen(settings) as listener:
         address = Address("https" if tls else "http", settings.host, listener.getsockname()[1], settings.public_url)
         address.save(folder)
-        application = _application(Pad(core, address, tokens))
+        journals = Journals(core)
+        application = _application(Pad(core, address, tokens, journals))
         runner = web.AppRunner(application, access_log=None, logger=_http_log, shutdown_timeout=CLOSE_S)
         await runner.setup()
         server = await asyncio.get_running_loop().create_server(lambda: _accept(runner), sock=listener, ssl=tls)
@@ -63,6 +66,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
         finally:
             server.close()
             await runner.cleanup()
+            journals.close()
 
 
 def _tls(settings: PadSettings) -> ssl.SSLContext | None:
@@ -105,19 +109,26 @@ def _accept(runner: web.AppRunner) -> asyncio.Protocol:
 
 
 def _application(pad: Pad) -> web.Application:
+    settings = pad.core.settings.pad
     pages: set[web.WebSocketResponse] = set()
 
     @web.middleware
     async def check_source(request: web.Request, handler: Handler) -> web.StreamResponse:
         host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-        if not pad.address.allows_host(host):
+        if is_ingress(request, settings):
+            if origin is not None and not is_home_assistants(origin, request):
+                raise web.HTTPForbidden(text="Only Home Assistant's own pages may connect through its ingress.")
+        elif not pad.address.allows_host(host):
             raise web.HTTPForbidden(text="The pad is not known by this name. Use its address, or set pad.public_url.")
-        if origin is not None and not pad.address.allows_origin(origin, host):
+        elif origin is not None and not pad.address.allows_origin(origin, host):
             raise web.HTTPForbidden(text="Only the pad's own page may connect. Behind a proxy, set pad.public_url.")
         return await handler(request)
 
-    async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        # Through the ingress, the page has the origin of Home Assistant, which frames it.
+        framers = [*settings.frame_origins, *(["'self'"] if is_ingress(request, settings) else [])]
         response.headers.update(HEADERS)
+        response.headers["Content-Security-Policy"] = POLICY.format(framers=" ".join(framers) or "'none'")
 
     async def index(_request: web.Request) -> web.FileResponse:
         return web.FileResponse(STATIC / "index.html")
@@ -133,7 +144,7 @@ def _application(pad: Pad) -> web.Application:
         pages.add(page)
         try:
             await page.prepare(request)
-            await converse(pad, page)
+            await converse(pad, page, ingress_host(request) if is_ingress(request, settings) else None)
         finally:
             pages.remove(page)
         return page

@@ -1,16 +1,14 @@
 """One open page: its hello, then its ink and requests in, and its tablet's results out.
 
-To the page go `welcome` once; `beat` (the daemon's clock, and whether the broker is there); `result`, `preview` and
-`error` as the tablet's topics carry them; `dropped` for ink that was not published; `response`; and `library` when that
-has changed. Whatever the page does wrong closes its socket, with the reason.
+Whatever the page does wrong closes its socket, with the reason.
 """
 
 import asyncio
-import collections
 import contextlib
 import logging
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import ValidationError
@@ -20,6 +18,9 @@ from ink2mqtt.errors import UserError
 from ink2mqtt.integrations.pad import messages
 from ink2mqtt.integrations.pad.address import Address
 from ink2mqtt.integrations.pad.answers import Answers
+from ink2mqtt.integrations.pad.journal import Journal, Journals
+from ink2mqtt.integrations.pad.notices import read_notice
+from ink2mqtt.integrations.pad.pictures import describe_tablet
 from ink2mqtt.integrations.pad.relay import Relay
 from ink2mqtt.integrations.pad.tokens import Role, Tokens, check_page_tablet
 from ink2mqtt.protocol import wire
@@ -28,12 +29,11 @@ from ink2mqtt.system.rate import RateLimit
 
 log = logging.getLogger(__name__)
 
-# The page calls itself offline after five silent seconds. A revoked token is noticed at the next beat.
+# A revoked token is noticed at the next beat.
 BEAT_S = 2.0
-# Tells the page not to try again.
+# A script that changes the library in a loop must not have every page list it each time.
+BETWEEN_CHANGES_S = 0.05
 CLOSE_REFUSED = 4401
-# A result can come twice: at QoS 1, and where the daemon's subscriptions overlap. The copy follows closely.
-_REMEMBERED_RESULTS = 32
 
 
 @dataclass
@@ -43,41 +43,44 @@ class Pad:
     core: Core
     address: Address
     tokens: Tokens
+    journals: Journals
     turns: dict[str, Relay] = field(default_factory=dict)
+    connections: dict[str, asyncio.Event] = field(default_factory=dict)
+    """For each page, what ends its present connection."""
 
 
 class _Closing(Exception):
-    def __init__(self, code: int, reason: str) -> None:
-        self.code, self.reason = code, reason
+    def __init__(self, code: int, reason: str, last_word: messages.Refused | None = None) -> None:
+        self.code, self.reason, self.last_word = code, reason, last_word
 
 
-async def converse(pad: Pad, socket: web.WebSocketResponse) -> None:
-    """Serve a page until its socket closes."""
+def _refusal(cause: Literal["token", "name"], message: str) -> _Closing:
+    return _Closing(CLOSE_REFUSED, f"wrong {cause}", {"type": "refused", "cause": cause, "message": message})
+
+
+async def converse(pad: Pad, socket: web.WebSocketResponse, ingress_host: str | None) -> None:
+    """Serve a page until its socket closes. `ingress_host` is given where Home Assistant has signed the user in."""
     closing = _Closing(WSCloseCode.OK, "")
     try:
-        await (await _admit(pad, socket)).run()
+        await Session(pad, socket, await _hello(socket), ingress_host).run()
     except* _Closing as raised:
         closing = next(error for error in raised.exceptions if isinstance(error, _Closing))
     except* ValidationError:
         closing = _Closing(WSCloseCode.POLICY_VIOLATION, "that is not a message of the pad, or has too many points")
     except* ConnectionError:
         log.debug("a page went away while it was being written to")
+    if closing.last_word:
+        with contextlib.suppress(ConnectionError, TimeoutError):
+            await asyncio.wait_for(socket.send_json(closing.last_word), BEAT_S)
     await socket.close(code=closing.code, message=closing.reason.encode(), drain=False)
 
 
-async def _admit(pad: Pad, socket: web.WebSocketResponse) -> "Session":
+async def _hello(socket: web.WebSocketResponse) -> messages.Hello:
     try:
         async with asyncio.timeout(messages.HELLO_S):
-            hello = messages.Hello.model_validate_json(await _receive(socket))
-        check_page_tablet(hello.tablet)
+            return messages.Hello.model_validate_json(await _receive(socket))
     except TimeoutError:
         raise _Closing(WSCloseCode.POLICY_VIOLATION, "no hello came") from None
-    except UserError:
-        raise _Closing(CLOSE_REFUSED, "that can't be a tablet's name") from None
-    role = pad.tokens.role(hello.token, hello.tablet)
-    if role is None:
-        raise _Closing(CLOSE_REFUSED, "wrong token")
-    return Session(pad, socket, hello, role)
 
 
 async def _receive(socket: web.WebSocketResponse) -> str:
@@ -90,37 +93,84 @@ async def _receive(socket: web.WebSocketResponse) -> str:
 
 
 class Session:
-    def __init__(self, pad: Pad, socket: web.WebSocketResponse, hello: messages.Hello, role: Role) -> None:
-        self._pad, self._socket, self._hello, self._role = pad, socket, hello, role
+    def __init__(
+        self, pad: Pad, socket: web.WebSocketResponse, hello: messages.Hello, ingress_host: str | None
+    ) -> None:
+        self._pad, self._socket, self._hello = pad, socket, hello
+        self._signed_in = ingress_host is not None
+        self._role = self._check_token()
         self._relay = Relay(pad.core, hello.tablet, pad.turns, self._report_lost)
-        self._answers = Answers(pad.core, pad.address, hello.token)
+        self._answers = Answers(pad.core, pad.address.reached_by(ingress_host or ""), pad.tokens, hello.tablet)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue(messages.MAX_UNSENT)
+        self._requests: asyncio.Queue[messages.Request] = asyncio.Queue(messages.MAX_REQUESTS)
+        self._library_changed = asyncio.Event()
         self._behind = False
-        self._results: collections.deque[object] = collections.deque(maxlen=_REMEMBERED_RESULTS)
         self._rate = RateLimit(1000 / messages.MESSAGES_PER_S, messages.BURST_MESSAGES)
+
+    def _check_token(self) -> Role:
+        token = self._hello.token
+        # A kiosk's link gives a kiosk's rights through the ingress too.
+        role = "owner" if self._signed_in and not token else self._pad.tokens.role(token, self._hello.tablet)
+        if role is None:
+            raise _refusal("token", "the token is wrong, or was revoked")
+        return role
 
     async def run(self) -> None:
         core, tablet = self._pad.core, self._hello.tablet
-        topics = core.topics
-        self._post(
-            "welcome", tablet=tablet, role=self._role, topic=topics.symbol(tablet), max_bytes=messages.MAX_MESSAGE_BYTES
-        )
+        try:
+            await core.vet_tablet(check_page_tablet(tablet))
+        except UserError as error:
+            raise _refusal("name", str(error)) from None
         with contextlib.ExitStack() as listening:
             listening.callback(self._relay.cancel)
-            for kind, topic in [
-                ("result", topics.symbol(tablet)),
-                ("result", topics.rejected(tablet)),
-                ("preview", topics.preview(tablet)),
-                ("error", topics.error(tablet)),
-            ]:
-                listening.callback(core.subscribe(topic, partial(self._pass_on, kind)))
-            listening.callback(core.on_online.connect(self._beat))
-            listening.callback(core.on_offline.connect(self._beat))
-            if self._role == "owner":
-                listening.callback(core.on_library_changed.connect(partial(self._post, "library")))
+            journal = listening.enter_context(self._pad.journals.open(tablet))
+            self._welcome(journal)
+            for stop in (
+                journal.on_result.connect(self._post),
+                core.subscribe(core.topics.preview(tablet), partial(self._pass_on, "preview")),
+                core.subscribe(core.topics.error(tablet), partial(self._pass_on, "error")),
+                core.subscribe(core.topics.notify(tablet), self._notify),
+                core.on_online.connect(self._beat),
+                core.on_offline.connect(self._beat),
+                core.on_library_changed.connect(self._library_changed.set),
+            ):
+                listening.callback(stop)
+            jobs = (self._follow_library, self._keep_beating, self._give_way, self._read, self._answer, self._write)
             async with asyncio.TaskGroup() as tasks:
-                for job in (self._read, self._write, self._keep_beating):
+                for job in jobs:
                     tasks.create_task(job())
+
+    def _welcome(self, journal: Journal) -> None:
+        tablet = self._hello.tablet
+        heard, missed, resumed = journal.since(self._hello.heard)
+        self._post(
+            {
+                "type": "welcome",
+                "tablet": tablet,
+                "role": self._role,
+                "topic": self._pad.core.topics.symbol(tablet),
+                "max_bytes": messages.MAX_MESSAGE_BYTES,
+                "heard": heard,
+                "resumed": resumed,
+            }
+        )
+        for result in missed:
+            self._post(result)
+
+    async def _give_way(self) -> None:
+        """Once a page has connected again, nothing that is stuck in its old connection may come of it."""
+        page, connections = self._hello.page, self._pad.connections
+        if page is None:
+            return
+        if page in connections:
+            connections[page].set()
+        connections[page] = replaced = asyncio.Event()
+        try:
+            await replaced.wait()
+            raise _Closing(WSCloseCode.OK, "the page has connected again")
+        finally:
+            if connections.get(page) is replaced:
+                del connections[page]
 
     async def _read(self) -> None:
         while True:
@@ -129,56 +179,67 @@ class Session:
                 raise _Closing(WSCloseCode.POLICY_VIOLATION, f"more than {messages.MESSAGES_PER_S} messages a second")
             message = messages.FROM_PAGE.validate_json(text)
             if isinstance(message, messages.Request):
-                await self._answer(message)
+                await self._requests.put(message)
+            elif isinstance(message, messages.Ping):
+                self._post({"type": "pong"})
             else:
                 self._relay.take(message)
 
-    def _report_lost(self, burst: int, reason: str) -> None:
-        self._post("dropped", burst=burst, reason=reason)
-
-    async def _answer(self, request: messages.Request) -> None:
-        try:
-            if self._role != "owner":
-                raise UserError("a kiosk can only draw", "forbidden")
-            data = await self._answers.answer(request.op, request.data)
-        except UserError as error:
-            self._post("response", id=request.id, status="error", error=str(error), code=error.code)
-        else:
-            self._post("response", id=request.id, status="ok", data=data)
-        # An answer can be large, so a page that doesn't take it gets no other.
-        await self._outbox.join()
+    async def _answer(self) -> None:
+        """Apart from reading, so that ink and pings never wait for a slow request."""
+        while True:
+            request = await self._requests.get()
+            response: messages.Response = {"type": "response", "id": request.id, "status": "ok", "data": None}
+            try:
+                if self._role != "owner":
+                    raise UserError("a kiosk can only draw", "forbidden")
+                response["data"] = await self._answers.answer(request.op, request.data)
+            except UserError as error:
+                response |= {"status": "error", "data": error.data, "error": str(error), "code": error.code}
+            self._post(response)
+            # An answer can be large, so a page that doesn't take it gets no other.
+            await self._outbox.join()
 
     async def _write(self) -> None:
         while True:
             await self._socket.send_frame(await self._outbox.get(), WSMsgType.TEXT)
             self._outbox.task_done()
 
+    async def _follow_library(self) -> None:
+        told = None
+        while True:
+            if (tablet := describe_tablet(self._pad.core.library, self._hello.tablet, self._role)) != told:
+                self._post(told := tablet)
+            await asyncio.sleep(BETWEEN_CHANGES_S)
+            await self._library_changed.wait()
+            self._library_changed.clear()
+            if self._role == "owner":
+                self._post({"type": "library"})
+
     async def _keep_beating(self) -> None:
-        while self._pad.tokens.role(self._hello.token, self._hello.tablet) == self._role:
-            if self._behind:
-                raise _Closing(WSCloseCode.POLICY_VIOLATION, "the page is not reading")
+        while not self._behind:
+            self._check_token()
             self._beat()
             await asyncio.sleep(BEAT_S)
-        raise _Closing(CLOSE_REFUSED, "the token was revoked")
+        raise _Closing(WSCloseCode.POLICY_VIOLATION, "the page is not reading")
 
     def _beat(self) -> None:
-        self._post("beat", clock=now_ms(), broker=self._pad.core.online)
+        self._post({"type": "beat", "clock": now_ms(), "broker": self._pad.core.online})
 
-    def _pass_on(self, kind: str, _topic: str, payload: bytes, retained: bool) -> None:
-        if retained:
-            return
-        try:
-            data = wire.decode(payload)
-        except UserError:
-            return
-        if kind == "result":
-            if data.get("id") in self._results:
-                return
-            self._results.append(data.get("id"))
-        self._post(kind, data=data)
+    def _report_lost(self, burst: int, reason: str) -> None:
+        self._post({"type": "dropped", "burst": burst, "reason": reason})
 
-    def _post(self, kind: str, **fields: object) -> None:
+    def _pass_on(self, kind: Literal["preview", "error"], _topic: str, payload: bytes, retained: bool) -> None:
+        if not retained:
+            with contextlib.suppress(UserError):
+                self._post({"type": kind, "data": wire.decode(payload)})
+
+    def _notify(self, _topic: str, payload: bytes, retained: bool) -> None:
+        if not retained:
+            self._post(read_notice(payload))
+
+    def _post(self, message: messages.ToPage) -> None:
         try:
-            self._outbox.put_nowait(wire.encode({"type": kind, **fields}))
+            self._outbox.put_nowait(wire.encode(message))
         except asyncio.QueueFull:
             self._behind = True

@@ -1,20 +1,21 @@
 """The pad's tokens, one private file each in the state directory.
 
-The owner's token may do everything, as any tablet. A kiosk's is tied to one tablet and may only draw. The files are
-read at every check, so `ink2mqtt pair` can add and revoke tokens beside a running daemon, and no token ever crosses the
-broker, where every reader of the daemon's topics would see it.
+The owner's token may do everything, as any tablet. A kiosk's is tied to one tablet and may only draw; it can have a
+second, which also shows a guide to its gestures. The files are read at every check, so `ink2mqtt pair` can add and
+revoke tokens beside a running daemon, and no token ever crosses the broker, where every reader of the daemon's topics
+would see it.
 """
 
 import hashlib
 import secrets
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.topics import TRIAL_PREFIX, check_tablet
 from ink2mqtt.system.files import write_private
 
-Role = Literal["owner", "kiosk"]
+Role = Literal["owner", "kiosk", "kiosk_with_guide"]
 
 # 128 bits can't be guessed, and keep the QR code small enough for a terminal.
 TOKEN_BYTES = 16
@@ -27,43 +28,55 @@ def check_page_tablet(name: object) -> str:
     return tablet
 
 
+class _File(NamedTuple):
+    """Its lines."""
+
+    token: str = ""
+    kiosk: str = ""
+    with_guide: str = ""
+
+    @classmethod
+    def read(cls, path: Path) -> "_File":
+        try:
+            file = cls(*path.read_text("utf-8", "replace").split("\n")[: len(cls._fields)])
+        except FileNotFoundError:
+            return cls()
+        return file._replace(token=file.token.strip(), with_guide=file.with_guide.strip())
+
+
 class Tokens:
     """`kiosk` is the name of a kiosk's tablet, or None for the owner."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def issue(self, kiosk: str | None = None) -> str:
+    def issue(self, kiosk: str | None = None, *, guide: bool = False) -> str:
         """The present token, or a new one if there is none."""
-        token = self._read(kiosk)
-        if not token:
-            token = secrets.token_urlsafe(TOKEN_BYTES)
-            write_private(self._path(kiosk), f"{token}\n{kiosk or ''}".encode())
-        return token
+        old = _File.read(self._path(kiosk))
+        new = _File(old.token or _new_token(), kiosk or "", old.with_guide or (_new_token() if guide else ""))
+        if new != old:
+            write_private(self._path(kiosk), "\n".join(new).removesuffix("\n").encode())
+        return new.with_guide if guide else new.token
 
     def revoke(self, kiosk: str | None = None) -> bool:
-        existed = bool(self._read(kiosk))
+        existed = bool(_File.read(self._path(kiosk)).token)
         self._path(kiosk).unlink(missing_ok=True)
         return existed
 
     def role(self, token: str, tablet: str) -> Role | None:
-        if self._matches(token, None):
-            return "owner"
-        return "kiosk" if self._matches(token, tablet) else None
+        owner, kiosk = _File.read(self._path(None)), _File.read(self._path(tablet))
+        known: dict[Role, str] = {"owner": owner.token, "kiosk": kiosk.token, "kiosk_with_guide": kiosk.with_guide}
+        matching = (role for role, each in known.items() if secrets.compare_digest(token.encode(), each.encode()))
+        return next(matching, None) if token else None
 
     def kiosks(self) -> list[str]:
-        return sorted(path.read_text("utf-8").partition("\n")[2] for path in self._folder.glob("kiosk-*.token"))
-
-    def _matches(self, token: str, kiosk: str | None) -> bool:
-        return bool(token) and secrets.compare_digest(token.encode(), self._read(kiosk).encode())
-
-    def _read(self, kiosk: str | None) -> str:
-        try:
-            return self._path(kiosk).read_text("utf-8", "replace").partition("\n")[0].strip()
-        except FileNotFoundError:
-            return ""
+        return sorted(_File.read(path).kiosk for path in self._folder.glob("kiosk-*.token"))
 
     def _path(self, kiosk: str | None) -> Path:
         # Not every tablet's name is a good file name.
         stem = "owner" if kiosk is None else "kiosk-" + hashlib.sha256(kiosk.encode()).hexdigest()[:32]
         return self._folder / f"{stem}.token"
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(TOKEN_BYTES)

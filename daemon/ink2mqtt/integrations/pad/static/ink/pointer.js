@@ -1,9 +1,13 @@
-// Pointer Events in, one stroke at a time out: handler.down(points), move(points), up(points) and cancel(), with
-// points as [x, y, t, pressure] in CSS pixels of the element.
+// Pointer Events in, one stroke at a time out: handler.down(points, byPen), move(points), up(points) and cancel(why),
+// with points as [x, y, t, pressure] in CSS pixels of the element.
 //
 // A resting palm is kept out in three ways. Touches are ignored while a pen is in use, and a pen that lands cancels a
 // touch's stroke. A contact too wide for a finger never draws. And a touch becomes a stroke only once it moves, or
 // lifts as quickly as a dot does, so a hand that lies still leaves the surface to the finger that comes after it.
+//
+// Two fingers that land together, or move together, are a pinch or a scroll, and draw nothing.
+
+import { distance } from "./measure.js";
 
 // The hand comes down before the pen does, so touches stay off through the pauses of someone who is writing.
 const PEN_IN_USE_MS = 5000;
@@ -12,11 +16,17 @@ const PALM_PX = 96;
 // A contact wanders by a few pixels as it settles.
 const SLOP_PX = 8;
 const DOT_MS = 250;
+// The fingers of a pinch land within a few frames of each other; a hand that rests comes well before its finger.
+const TOGETHER_MS = 80;
+// A resting hand shifts by less than this while its finger draws.
+const SECOND_FINGER_PX = 24;
+const TIP = 1;
 // What Pointer Events report for a mouse button; also used for touches, whose pressure is seldom real.
 const PLAIN_PRESSURE = 0.5;
 
 export function followPointer(element, handler) {
   const resting = new Map(); // pointerId → the points of a touch that has not moved yet
+  const palms = new Set();
   let drawing = null; // the pointer whose stroke is under way
   let lastPenAt = -Infinity;
 
@@ -38,52 +48,77 @@ export function followPointer(element, handler) {
   }
 
   function begin(event, points) {
-    resting.clear();
-    drawing = { id: event.pointerId, touch: isTouch(event) };
-    handler.down(points);
-  }
-
-  function cancel() {
-    drawing = null;
-    handler.cancel();
-  }
-
-  function onDown(event) {
-    // Other buttons are the pen's eraser and barrel, and the mouse's menu.
-    if (event.button !== 0 || isPalm(event)) return;
-    if (drawing?.touch && event.pointerType === "pen") cancel();
-    if (drawing) return;
-    element.setPointerCapture(event.pointerId);
-    if (isTouch(event)) resting.set(event.pointerId, pointsOf(event));
-    else begin(event, pointsOf(event));
-  }
-
-  function onMove(event) {
-    if (event.pointerId === drawing?.id) {
-      if (isPalm(event)) cancel();
-      else handler.move(pointsOf(event));
-    } else if (isPalm(event)) {
-      resting.delete(event.pointerId);
-    } else if (resting.has(event.pointerId)) {
-      const [first] = resting.get(event.pointerId);
-      const points = pointsOf(event);
-      const [x, y] = points.at(-1);
-      if (Math.hypot(x - first[0], y - first[1]) > SLOP_PX) begin(event, [first, ...points]);
-    }
-  }
-
-  function onUp(event) {
-    const still = resting.get(event.pointerId);
     resting.delete(event.pointerId);
-    if (still && !isPalm(event) && event.timeStamp - still[0][2] < DOT_MS) begin(event, still);
-    if (event.pointerId !== drawing?.id) return;
+    drawing = { id: event.pointerId, touch: isTouch(event) };
+    handler.down(points, event.pointerType === "pen");
+  }
+
+  function end(event) {
     drawing = null;
     handler.up(pointsOf(event));
   }
 
+  function cancel(why) {
+    drawing = null;
+    resting.clear();
+    handler.cancel(why);
+  }
+
+  function onDown(event) {
+    element.setPointerCapture(event.pointerId);
+    if (isPalm(event)) {
+      palms.add(event.pointerId);
+    } else if (isTouch(event)) {
+      resting.set(event.pointerId, pointsOf(event));
+    } else if (event.button !== 0) {
+      // The pen's eraser and barrel, and the mouse's menu. What they would have drawn is missing from the ink.
+      if (!drawing) cancel("The eraser or a button was used");
+    } else {
+      if (drawing?.touch && event.pointerType === "pen") cancel("A pen took over");
+      if (!drawing) begin(event, pointsOf(event));
+    }
+  }
+
+  function onMove(event) {
+    if (event.pointerId === drawing?.id) {
+      if (isPalm(event)) cancel("That was too wide for a finger");
+      // While another button is held, the tip lifts and lands by a move.
+      else if (!(event.buttons & TIP)) end(event);
+      else handler.move(pointsOf(event));
+    } else if (!isTouch(event)) {
+      if (!drawing && event.button === 0 && event.buttons & TIP) begin(event, pointsOf(event));
+    } else if (isPalm(event)) {
+      resting.delete(event.pointerId);
+      palms.add(event.pointerId);
+    } else if (resting.has(event.pointerId)) {
+      onRestingMove(event);
+    }
+  }
+
+  function onRestingMove(event) {
+    const [first] = resting.get(event.pointerId);
+    const points = pointsOf(event);
+    if (distance(first, points.at(-1)) <= (drawing ? SECOND_FINGER_PX : SLOP_PX)) return;
+    const landedWith = ([other]) => other !== first && Math.abs(other[2] - first[2]) < TOGETHER_MS;
+    if (drawing || (!palms.size && [...resting.values()].some(landedWith))) cancel("Draw with one finger");
+    else begin(event, [first, ...points]);
+  }
+
+  function onUp(event) {
+    const still = resting.get(event.pointerId);
+    if (still && !drawing && !isPalm(event) && event.timeStamp - still[0][2] < DOT_MS) begin(event, still);
+    if (event.pointerId === drawing?.id) end(event);
+    forget(event);
+  }
+
   function onCancel(event) {
-    resting.delete(event.pointerId);
-    if (event.pointerId === drawing?.id) cancel();
+    if (event.pointerId === drawing?.id) cancel("The system took the pointer");
+    forget(event);
+  }
+
+  function forget({ pointerId }) {
+    resting.delete(pointerId);
+    palms.delete(pointerId);
   }
 
   const listeners = {

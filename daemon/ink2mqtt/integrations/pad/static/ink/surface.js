@@ -1,5 +1,6 @@
 // A canvas to draw on. It follows the pointer, paints the ink at the screen's own density, and tells its handler of
-// down(points), move(points), up(points) and cancel(). Ink is `pending` until settle() gives it a colour and lets it fade.
+// down(points, byPen), move(points), up(points), cancel(why) and resized(). Ink is `pending` until settle() gives it a
+// colour and lets it fade, or remove() takes it away.
 
 import { followPointer } from "./pointer.js";
 
@@ -40,20 +41,21 @@ class Stroke {
 }
 
 export class Surface {
+  canvas = document.createElement("canvas");
   pending = [];
   size = [0, 0];
   #segments = [];
   #settled = [];
   #frame = null;
   #timer = null;
-  #canvas;
   #handler;
   #releasePointer;
 
-  constructor(canvas, handler) {
-    this.#canvas = canvas;
+  constructor(name, handler) {
+    const { canvas } = this;
+    canvas.setAttribute("aria-label", name);
     this.#handler = handler;
-    const extend = (step) => (points) => {
+    const extend = (step) => (points, byPen) => {
       if (step === "down") {
         // The pen can land on a canvas that has just been shown, before the observer has reported its size.
         if (!this.pending.length) this.#measure();
@@ -62,14 +64,14 @@ export class Surface {
       const stroke = this.pending.at(-1);
       stroke.extend(points);
       stroke.finished = step === "up";
-      handler[step](points);
+      handler[step](points, byPen);
       this.#repaint();
     };
     this.#releasePointer = followPointer(canvas, {
       down: extend("down"),
       move: extend("move"),
       up: extend("up"),
-      cancel: () => this.cancel(),
+      cancel: handler.cancel,
     });
     new ResizeObserver(() => this.#measure()).observe(canvas);
   }
@@ -83,19 +85,15 @@ export class Surface {
     this.#repaint();
   }
 
-  // `tone` names a colour of the style sheet. Returns the strokes' points.
+  // `tone` names a colour of the style sheet.
   settle(strokes, tone, segments = []) {
-    if (this.penDown && strokes.includes(this.pending.at(-1))) this.#releasePointer();
-    this.pending = this.pending.filter((stroke) => !strokes.includes(stroke));
     this.#settled.push({ strokes, tone, segments, at: performance.now() });
-    this.showSegments([]);
-    return strokes.map((stroke) => stroke.points);
+    this.remove(strokes);
   }
 
-  clear() {
-    this.#releasePointer();
-    this.pending = [];
-    this.clearSettled();
+  remove(strokes) {
+    if (this.penDown && strokes.includes(this.pending.at(-1))) this.#releasePointer();
+    this.pending = this.pending.filter((stroke) => !strokes.includes(stroke));
     this.showSegments([]);
   }
 
@@ -104,19 +102,14 @@ export class Surface {
     this.#repaint();
   }
 
-  cancel() {
-    const hadInk = this.pending.length > 0;
-    this.clear();
-    if (hadInk) this.#handler.cancel();
-  }
-
   // Turning the device moves the coordinates under the pen, so ink from before can't be joined to ink from after.
   #measure() {
-    const size = [this.#canvas.clientWidth, this.#canvas.clientHeight];
-    if (size.every((side, axis) => side === this.size[axis])) return;
+    const size = [this.canvas.clientWidth, this.canvas.clientHeight];
+    const hidden = size.includes(0);
+    if (hidden || size.every((side, axis) => side === this.size[axis])) return;
     this.size = size;
-    if (this.pending.length) this.cancel();
-    else this.clearSettled();
+    this.clearSettled();
+    this.#handler.resized();
   }
 
   #repaint() {
@@ -127,7 +120,7 @@ export class Surface {
   }
 
   #paint(now) {
-    const canvas = this.#canvas;
+    const { canvas } = this;
     // Read at each frame: the density changes when a window is zoomed or moved to another screen.
     const [width, height] = this.size.map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

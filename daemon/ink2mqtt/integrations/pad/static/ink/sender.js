@@ -1,7 +1,10 @@
 // Sends strokes to the daemon as pen events, about one message a frame.
 //
 // Half a drawing must never arrive: the second bar of a plus would be a swipe. So strokes are numbered by burst, a run
-// of strokes with no long pause in it, and once any part of a burst is lost, here or in the daemon, so is the rest.
+// of strokes with no long pause in it, and once any part of a burst is lost or cancelled, so is the rest.
+
+import { clockOffset, on, ping, send } from "../store/connection.js";
+import { state } from "../store/store.js";
 
 // The pause that ends any symbol: inkmatch.limits.LONGEST_PAUSE_MS, to which a test holds it.
 export const PAUSE_MS = 2000;
@@ -9,23 +12,26 @@ export const PAUSE_MS = 2000;
 const BATCH_MS = 14;
 // A pen that rests says so, well within the three seconds after which the daemon gives its stroke up.
 const STILL_DOWN_MS = 500;
-// Between strokes the page says that it is still there, so that the daemon can tell a pause from a stalled network.
-const PULSE_MS = 200;
+// After pen-up only the page's pulses end the daemon's wait, which a stalled network then can't. This is how much
+// later than the wait a result can be.
+const PULSE_MS = 50;
+// Past the longest wait.
+const LAST_PULSE_MS = PAUSE_MS + 500;
 
 export class Sender {
-  #connection;
   #isWaiting;
   #burst = 0;
   #lostBurst = -1;
+  #byPen = false;
   #lastAt = -Infinity;
+  #offset = 0;
   #points = [];
   #timer = null;
 
   // `isWaiting` tells whether any ink is still without a result.
-  constructor(connection, isWaiting) {
-    this.#connection = connection;
+  constructor(isWaiting) {
     this.#isWaiting = isWaiting;
-    connection.on("state", () => this.lose());
+    on("link", () => this.lose());
   }
 
   // Whether the present burst has been given up.
@@ -37,8 +43,14 @@ export class Sender {
     this.#lostBurst = Math.max(burst, this.#lostBurst);
   }
 
-  down(points, size) {
-    if (performance.now() - this.#lastAt > PAUSE_MS) this.#burst += 1;
+  down(points, size, byPen) {
+    // What came before a pen was the hand that holds it, and no part of its drawing.
+    if (performance.now() - this.#lastAt > PAUSE_MS || (byPen && !this.#byPen)) {
+      this.#burst += 1;
+      // The daemon reads pauses from the stamps, so they must not jump within a burst.
+      this.#offset = clockOffset;
+    }
+    this.#byPen = byPen;
     this.#points = points;
     this.#send("down", { size });
   }
@@ -52,17 +64,23 @@ export class Sender {
     this.#points = this.#points.concat(points);
     this.#send("up");
     this.#pulse();
+    ping();
   }
 
+  // Discards the pending ink, and in a sketch starts a new page.
   cancel() {
     this.#points = [];
     this.#send("cancel");
   }
 
+  #stamps() {
+    return { burst: this.#burst, at: performance.now() + this.#offset };
+  }
+
   #pulse() {
     if (this.lost) return;
-    const waiting = this.#isWaiting();
-    this.#connection.send({ type: "pulse", burst: this.#burst, waiting });
+    const waiting = this.#isWaiting() && performance.now() - this.#lastAt < LAST_PULSE_MS;
+    send({ type: "pulse", ...this.#stamps(), waiting });
     if (waiting) this.#timer = setTimeout(() => this.#pulse(), PULSE_MS);
   }
 
@@ -73,10 +91,8 @@ export class Sender {
   }
 
   #send(type, extra) {
-    const connection = this.#connection;
-    if (connection.state !== "online") this.lose();
-    const event = { type, points: this.#points, ...extra };
-    if (!this.lost) connection.send({ type: "pen", burst: this.#burst, at: connection.clock, event });
+    if (state.link !== "online") this.lose();
+    if (!this.lost) send({ type: "pen", ...this.#stamps(), event: { type, points: this.#points, ...extra } });
     this.#points = [];
     this.#lastAt = performance.now();
     clearTimeout(this.#timer);

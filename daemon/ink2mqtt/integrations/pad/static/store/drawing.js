@@ -1,0 +1,166 @@
+// Follows each stroke of the main canvas to its outcome. The page says only what it knows:
+//
+//     ink that never left the page, or that the daemon says it dropped      Not sent
+//     ink that has a result                                                  that result, however late it comes
+//     ink that was on its way when the connection went                       Not sure, until the daemon can tell
+
+import { Ledger } from "../ink/ledger.js";
+import { PAUSE_MS, Sender } from "../ink/sender.js";
+import { Surface } from "../ink/surface.js";
+import { on } from "./connection.js";
+import { IN_DOUBT, forecastOf, isText, notSent, notSure, outcomeOf } from "./outcomes.js";
+import { addToSketch, emptySketch, inSketch } from "./sketch.js";
+import { flash, set, state } from "./store.js";
+
+// Long enough to read; a wall panel is blank again soon after.
+const VERDICT_MS = 4000;
+// The longest wait, the time for which the daemon waits for a pulse, and a margin.
+const ANSWER_MS = 6000;
+// After reconnecting: time for a result that was on its way through the broker.
+const CATCH_UP_MS = 700;
+const ENTRIES = 30;
+
+const ledger = new Ledger();
+const sender = new Sender(() => surface.pending.length > 0);
+// Entries of Recent whose ink may or may not have fired, each with its strokes.
+const doubts = new Map();
+let answerTimer = null;
+let doubtTimer = null;
+
+export const surface = new Surface("Drawing surface", {
+  down(points, byPen) {
+    clearTimeout(answerTimer);
+    if (surface.pending.length === 1) surface.clearSettled();
+    // The wait has stopped, and an earlier verdict is no longer the last word.
+    set(state, { drawn: true, verdict: null });
+    sender.down(points, surface.size, byPen);
+    if (!sender.lost) ledger.add(surface.pending.at(-1));
+  },
+  move: (points) => sender.move(points),
+  up(points) {
+    sender.up(points);
+    if (!sender.lost) answerTimer = setTimeout(() => giveUp(notSure("The daemon sent no result")), ANSWER_MS);
+    else if (state.link === "online") refuseUntilPause("It came too soon after ink that was lost");
+    else giveUp(notSent(state.link === "no-broker" ? "The broker is out of reach" : "The pad is offline"));
+  },
+  cancel,
+  // A sketch's page keeps its place, so only a stroke that is under way is spoilt.
+  resized: () => (!inSketch() || surface.penDown) && cancel("The screen turned or changed size"),
+});
+
+export function verdict() {
+  const unanswered = doubts.size || (state.stalled && surface.pending.length && !surface.penDown);
+  return unanswered && state.verdict?.tone !== "bad" && state.verdict?.tone !== "good" ? IN_DOUBT : state.verdict;
+}
+
+export function clearPage() {
+  sender.cancel();
+  surface.remove(surface.pending);
+  emptySketch();
+}
+
+function cancel(why) {
+  if (!surface.pending.length) return;
+  sender.cancel();
+  if (inSketch()) {
+    giveUp(null);
+  } else {
+    sender.lose();
+    refuseUntilPause(why);
+  }
+}
+
+function refuseUntilPause(why) {
+  giveUp({ ...notSent(`${why}. Pause, then draw it all again.`), waitMs: PAUSE_MS });
+}
+
+function giveUp(outcome, strokes = surface.pending) {
+  if (!strokes.length) return;
+  if (inSketch()) {
+    addToSketch(strokes.filter((stroke) => stroke.finished));
+    surface.remove(strokes);
+  } else {
+    surface.settle(strokes, "faint");
+  }
+  flash("verdict", outcome, VERDICT_MS);
+}
+
+function addToRecent(entry, replaced) {
+  const others = state.recent.filter(({ id }) => !replaced.includes(id));
+  set(state, { recent: [entry, ...others].slice(0, ENTRIES) });
+}
+
+const inkOf = (strokes) => strokes.map((stroke) => stroke.points);
+
+on("result", ({ data: result }) => {
+  const strokes = ledger.find(result, surface.pending);
+  const outcome = outcomeOf(result);
+  // The rest of a stroke that was given up would pass for a drawing of its own.
+  if (strokes.some((stroke) => !stroke.finished)) cancel(outcome.title);
+
+  const answered = [...doubts.keys()].filter((entry) => doubts.get(entry).some((each) => strokes.includes(each)));
+  for (const entry of answered) doubts.delete(entry);
+  const replaced = [...answered.map(({ id }) => id), ...(result.replaces ?? [])];
+  const time = result.time * 1000;
+  const entry = { id: result.id, time, result, ink: inkOf(strokes), size: surface.size };
+  if (isText(result)) {
+    const inkOfPart = (part) => part.strokes.map((number) => entry.ink[result.strokes.indexOf(number)]).filter(Boolean);
+    entry.parts = result.characters.map((part) => ({ result: part, ink: inkOfPart(part) }));
+  }
+
+  if (result.mode === "sketch") {
+    addToSketch(strokes, result);
+    surface.remove(strokes);
+    // Most of a sketch is wires and writing, which are no mistake.
+    if (result.label !== null) addToRecent(entry, replaced);
+    else set(state, { recent: state.recent.filter(({ id }) => !replaced.includes(id)) });
+    return;
+  }
+  // Results come in the order of drawing, so ink from before this one's was a stray touch.
+  surface.remove(surface.pending.slice(0, Math.max(0, surface.pending.indexOf(strokes[0]))));
+  surface.settle(strokes, outcome.tone, strokes.length ? result.segments : []);
+  flash("verdict", outcome, VERDICT_MS);
+  addToRecent(entry, replaced);
+});
+
+on("preview", ({ data: preview }) => {
+  if (!surface.pending.length || sender.lost || inSketch()) return;
+  surface.showSegments(preview.segments);
+  // A preview from pen-up can arrive after the pen has landed again.
+  if (preview.wait_ms === null || !surface.penDown) set(state, { verdict: forecastOf(preview) });
+});
+
+on("error", ({ data }) => flash("verdict", { tone: "bad", title: "Refused", detail: data.error }, VERDICT_MS));
+
+on("dropped", ({ burst, reason }) => {
+  sender.lose(burst);
+  if (sender.lost) refuseUntilPause(reason);
+});
+
+on("link", () => {
+  clearTimeout(doubtTimer);
+  const sent = surface.pending.filter((stroke) => stroke.finished);
+  giveUp(null, sent);
+  if (sent.length && !inSketch()) {
+    const entry = { id: `doubt ${Date.now()}`, time: Date.now(), ink: inkOf(sent), outcome: IN_DOUBT };
+    doubts.set(entry, sent);
+    addToRecent(entry, []);
+  }
+  if (state.link === "online") doubtTimer = setTimeout(() => endDoubts(notSent("The connection was lost")), CATCH_UP_MS);
+});
+
+on("welcome", ({ resumed }) => {
+  if (!resumed) endDoubts(notSure("The daemon can no longer tell whether it was sent"));
+  // Another's ink, and its corrections, are not for a kiosk to keep.
+  if (state.session.role !== "owner") set(state, { recent: [] });
+});
+
+function endDoubts(outcome) {
+  if (doubts.size) flash("verdict", outcome, VERDICT_MS);
+  for (const entry of doubts.keys()) set(entry, { outcome });
+  doubts.clear();
+}
+
+// Doubts don't outlast the page that had them.
+for (const entry of state.recent.filter(({ outcome }) => outcome?.detail === IN_DOUBT.detail))
+  entry.outcome = notSure("The page was closed before the daemon could tell");

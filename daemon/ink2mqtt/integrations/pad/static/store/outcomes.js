@@ -1,0 +1,45 @@
+// What became of a drawing, in words: { tone, title, detail }.
+
+const REJECTIONS = {
+  unknown: ["Not recognised", "Like no known symbol"],
+  ambiguous: ["Not recognised", "It could be more than one symbol"],
+  too_little_ink: ["Too little ink", "Draw it larger"],
+  too_much_ink: ["Too much ink", "Draw one symbol, then pause"],
+  incomplete: ["Incomplete", "Some ink was lost, so nothing fired"],
+  stale: ["Too late", "The network held it up, so nothing fired"],
+  captured: ["Kept as an example", "It triggers nothing"],
+};
+const UNREAD = ["unknown", "ambiguous"];
+
+export const percent = (score) => `${Math.round(score * 100)}%`;
+
+export const isText = (result) => "characters" in result;
+
+// Ink that was rejected for any other reason is no example of anything.
+export const isTeachable = ({ reason }) => reason === null || UNREAD.includes(reason);
+
+export function outcomeOf(result) {
+  const { label, text, score, reason, candidates } = result;
+  if (reason === null)
+    return { tone: "good", title: text ?? label, detail: `${isText(result) ? "Text, " : ""}${percent(score)} match` };
+  if (isText(result) && UNREAD.includes(reason))
+    return { tone: "warn", title: "Not read", detail: "Part of it is unclear, or it isn't what this tablet expects" };
+  const [title, detail] = REJECTIONS[reason] ?? ["Rejected", reason];
+  const [first, second] = candidates;
+  const between = reason === "ambiguous" && second && `It could be ${first.label} or ${second.label}`;
+  return { tone: "warn", title, detail: between || detail };
+}
+
+// With `waitMs`, the time that is left until it happens.
+export function forecastOf({ label, text, score, wait_ms: waitMs }) {
+  const title = text ?? label;
+  if (waitMs === null) return title && { tone: "guess", title, detail: `Best guess so far, ${percent(score)}` };
+  if (!title) return { tone: "guess", title: "Nothing yet", detail: "Waiting for more strokes", waitMs };
+  return { tone: "guess", title, detail: "About to be sent, unless you draw on", waitMs };
+}
+
+export const notSent = (detail) => ({ tone: "bad", title: "Not sent", detail });
+
+export const notSure = (detail) => ({ tone: "warn", title: "Not sure", detail });
+
+export const IN_DOUBT = notSure("It may have been sent. Waiting for the daemon…");

@@ -1,0 +1,84 @@
+// The controls and scraps of text that the views share.
+
+import { reachable } from "../store/connection.js";
+import { set } from "../store/store.js";
+import { h } from "./dom.js";
+
+const ICONS = {
+  pen: "M4 20l1-4L16.5 4.5a2.1 2.1 0 013 3L8 19zM14.5 6.5l3 3",
+  grid: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+  phone: "M9 3h6a2 2 0 012 2v14a2 2 0 01-2 2H9a2 2 0 01-2-2V5a2 2 0 012-2zM11 18h2",
+  expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  close: "M6 6l12 12M18 6L6 18",
+  plus: "M12 5v14M5 12h14",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  question: "M8.5 9a3.5 3.5 0 115.5 2.9c-1.2.8-2 1.4-2 2.8M12 18.5v.1",
+  dots: "M6 12h.1M12 12h.1M18 12h.1",
+  warning: "M12 6v8M12 18v.1",
+};
+
+export const picture = (className, viewBox, ...content) =>
+  h("svg", { class: className, viewBox, "aria-hidden": true }, content);
+
+export const icon = (name) => picture("icon", "0 0 24 24", h("path", { d: ICONS[name] }));
+
+// One that is `idle` does nothing but, unlike a disabled one, keeps the keyboard's focus.
+export function button(content, onclick, { idle = false, ...properties } = {}) {
+  return h("button", { type: "button", onclick: idle ? null : onclick, "aria-disabled": idle, ...properties }, content);
+}
+
+export const iconButton = (name, title, onclick, properties) =>
+  button(icon(name), onclick, { class: "quiet round", title, "aria-label": title, ...properties });
+
+// <bdi> keeps a right-to-left label from reordering the words around it. A long one wraps at its underscores.
+export const labelText = (label) =>
+  h(
+    "bdi",
+    {},
+    label.match(/[^_]*_+|[^_]+/g)?.map((part, index) => [index > 0 && h("wbr"), part]),
+  );
+
+export const code = (text) => h("code", {}, text);
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const note = (tone, text, ...actions) => h("div", { class: `note ${tone}` }, h("span", {}, text), actions);
+
+// In place of something that the daemon has not told yet.
+export const waiting = () =>
+  h("p", { class: "empty" }, reachable() ? "Loading…" : "This will show when the pad is online again.");
+
+export const setting = (title, help, control) =>
+  h("div", { class: "setting" }, h("div", {}, h("strong", {}, title), h("small", {}, help)), control);
+
+// Buttons, not radios, which would show a choice that the daemon never took.
+export function choice(title, values, current, choose, idle = false) {
+  const option = ([value, text]) => button(text, () => choose(value), { "aria-pressed": value === current, idle });
+  return h("div", { class: "choice", role: "group", "aria-label": title }, values.map(option));
+}
+
+export const ON_OFF = [
+  [true, "On"],
+  [false, "Off"],
+];
+
+// What is typed goes to `owner[name]`, and `value` shows until something is.
+export function field(owner, name, label, { value = "", ...properties } = {}) {
+  return h("input", {
+    value: owner[name] ?? value,
+    oninput: (event) => set(owner, { [name]: event.target.value, problem: null }),
+    "aria-label": label,
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+    ...properties,
+  });
+}
+
+export function form(className, submit, ...content) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { class: className, onsubmit }, content);
+}

@@ -1,0 +1,91 @@
+// The canvas, and what lies over and under it. Nothing here may change the canvas's size: that would cancel its ink.
+
+import { clearPage, surface, verdict } from "../store/drawing.js";
+import { inSketch } from "../store/sketch.js";
+import { state } from "../store/store.js";
+import { button, icon, labelText, picture } from "./controls.js";
+import { h, remembered } from "./dom.js";
+import { ask } from "./sheets.js";
+import { pathOf, thumbnail } from "./thumbnail.js";
+
+const TROUBLE = {
+  "no-broker": "The daemon has lost its MQTT broker. Waiting for it…",
+  offline: "Offline. Trying to reconnect…",
+};
+const ICONS = { good: "check", warn: "question", bad: "warning", guess: "dots" };
+const NOTICE_TONES = { info: "guess", success: "good", warning: "warn", error: "bad" };
+
+surface.canvas.id = "canvas";
+
+export function stage(corner) {
+  const { notice, link, tablet } = state;
+  const inked = inSketch() && state.sketch.strokes.length > 0;
+  return h(
+    "section",
+    { id: "stage", class: "paper" },
+    inSketch() && sketchPage(),
+    surface.canvas,
+    hint(inked || state.drawn),
+    tablet?.guide && h("ul", { id: "guide", "aria-label": "What to draw" }, tablet.guide.map(guideEntry)),
+    h(
+      "div",
+      { id: "notices", role: "alert" },
+      TROUBLE[link] && h("p", { id: "offline", class: "bad" }, TROUBLE[link]),
+      notice?.message && h("p", { id: "notice", class: NOTICE_TONES[notice.level], dir: "auto" }, notice.message),
+    ),
+    h("div", { role: "status" }, verdictPill(verdict())),
+    h("div", { id: "corner" }, inked && button("Clear", askToClear), corner),
+  );
+}
+
+function hint(used) {
+  const { samples = [], listening = true } = state.tablet ?? {};
+  let words = ["Draw a symbol", "with a finger, a pen or the mouse"];
+  if (inSketch()) words = ["Sketch", "Shapes snap to their tidy form, and nothing fires"];
+  else if (!listening) words = ["Not listening", "No symbol is switched on for this tablet"];
+  return h(
+    "div",
+    { id: "hint", class: used && listening ? "used" : null },
+    h("h1", {}, words[0]),
+    h("p", {}, words[1]),
+    h("div", { id: "samples" }, samples.map(thumbnail)),
+  );
+}
+
+const guideEntry = ({ label, thumbnail: strokes }) => h("li", {}, thumbnail(strokes), labelText(label));
+
+// Each verdict has a ring of its own, so that its time starts to run out anew.
+const ring = remembered(({ waitMs }) => {
+  const circle = h("circle", { key: Math.random(), cx: 22, cy: 22, r: 20, style: { "--wait": `${waitMs}ms` } });
+  return picture("countdown", "0 0 44 44", circle);
+});
+
+function verdictPill(shown) {
+  if (!shown) return null;
+  return h(
+    "div",
+    { id: "verdict", class: shown.tone },
+    h("span", { id: "verdict-icon" }, icon(ICONS[shown.tone]), shown.waitMs > 0 && ring(shown)),
+    h("div", {}, h("strong", { id: "verdict-title" }, labelText(shown.title)), h("small", {}, shown.detail)),
+  );
+}
+
+const askToClear = () => ask(() => ["Clear the page?"], { yes: "Clear", no: "Keep", danger: true }, clearPage);
+
+const inkPath = remembered(({ id, points }) => h("path", { key: id, class: "ink", d: pathOf(points) }));
+
+// A symbol that has no tidy form keeps its ink, and gets its name.
+const shapePath = remembered(({ id, label, outline, bbox: [left, top, right] }) =>
+  outline
+    ? h("path", { key: id, class: "shape", "data-label": label, d: outline })
+    : h("text", { key: id, x: (left + right) / 2, y: top - 8 }, label),
+);
+
+const pageOf = remembered((shapes) => {
+  const covered = new Set(shapes.filter(({ outline }) => outline).flatMap(({ strokes }) => strokes));
+  const ink = state.sketch.strokes.filter(({ id }) => !covered.has(id));
+  return h("svg", { id: "sketch", "aria-hidden": true }, ink.map(inkPath), shapes.map(shapePath));
+});
+
+// Every change to the page gives it a new list of shapes.
+const sketchPage = () => pageOf(state.sketch.shapes);
