@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 
+import pytest
 from playwright.async_api import async_playwright
 
 from ink2mqtt.integrations.pad.address import Address, folder_in, link
@@ -25,8 +26,48 @@ class Site:
         self.url = self.address.local_url
         self.origin = self.url.rstrip("/")
 
-    def link(self, kiosk=None):
-        return link(self.url, self.tokens.issue(kiosk), kiosk)
+    def link(self, kiosk=None, url=None, **options):
+        return link(url or self.url, self.tokens.issue(kiosk, **options), kiosk)
+
+
+def with_settings(**settings):
+    """For the daemon of a test's `core` fixture."""
+    return pytest.mark.parametrize("core", [settings], indirect=True, ids=[""])
+
+
+class Wifi:
+    """A TCP proxy to a port on loopback. While `up` or `down` is clear, it holds back what goes that way."""
+
+    def __init__(self, port):
+        self._port, self._writers = port, []
+        self.up, self.down = asyncio.Event(), asyncio.Event()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._carry, "127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}/"
+        self.reconnect()
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.reconnect()
+
+    def reconnect(self):
+        """Lose what was held back, with the connections that held it, and carry new ones."""
+        while self._writers:
+            self._writers.pop().transport.abort()
+        self.up.set()
+        self.down.set()
+
+    async def _carry(self, near_reader, near_writer):
+        async def pump(reader, writer, gate):
+            with contextlib.closing(writer), contextlib.suppress(ConnectionError):
+                while (data := await reader.read(65536)) and await gate.wait() and not writer.is_closing():
+                    writer.write(data)
+
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        self._writers += [near_writer, far_writer]
+        await asyncio.gather(pump(near_reader, far_writer, self.up), pump(far_reader, near_writer, self.down))
 
 
 @contextlib.asynccontextmanager
@@ -40,6 +81,15 @@ async def chromium():
 
 async def wait_online(page):
     await page.wait_for_selector("body[data-state=online]")
+
+
+async def tap(control):
+    """A click that is not taken for the second of a double tap, however soon it follows another in the same place."""
+    await control.press("Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
 
 
 class Hand:
@@ -56,9 +106,9 @@ class Hand:
     def _place(self, point):
         return {"x": self.left + point[0], "y": self.top + point[1]}
 
-    async def pen(self, step, point, force=0.6):
+    async def pen(self, step, point, force=0.6, **buttons):
         kind = {"down": "mousePressed", "move": "mouseMoved", "up": "mouseReleased"}[step]
-        buttons = {"button": "left", "buttons": int(step != "up"), "clickCount": 1}
+        buttons = {"button": "left", "buttons": int(step != "up"), "clickCount": 1, **buttons}
         event = {"type": kind, "pointerType": "pen", "force": force, **buttons, **self._place(point)}
         await self.input.send("Input.dispatchMouseEvent", event)
 
@@ -73,10 +123,10 @@ class Hand:
             await self.press(stroke)
             await self.pen("up", stroke[-1])
 
-    async def touch(self, kind, *contacts):
+    async def touch(self, kind, *contacts, **event):
         """Each contact is (id, point, radius); `kind` is Start, Move, End or Cancel."""
         points = [{"id": n, "radiusX": r, "radiusY": r, **self._place(point)} for n, point, r in contacts]
-        await self.input.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        await self.input.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points, **event})
 
 
 class BarePage:
@@ -111,3 +161,7 @@ class BarePage:
         for stroke in strokes:
             await self.pen("down", stroke[:1], **stamps)
             await self.pen("up", stroke[1:], **stamps)
+        await self.pulse(waiting=False, burst=stamps.get("burst", 1))
+
+    async def pulse(self, waiting, burst=1):
+        await self.socket.send_json({"type": "pulse", "burst": burst, "at": now_ms(), "waiting": waiting})

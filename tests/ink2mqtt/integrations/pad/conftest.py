@@ -17,8 +17,9 @@ def _patient_relay(monkeypatch):
 
 
 @pytest.fixture
-async def core(serve):
-    return await serve(pad={"port": 0})
+async def core(serve, request):
+    """A test gives its settings by parametrizing this indirectly."""
+    return await serve(**{"pad": {"port": 0}, **getattr(request, "param", {})})
 
 
 @pytest.fixture
@@ -34,10 +35,10 @@ async def http():
 
 @pytest.fixture
 def open_socket(site, http):
-    async def connect(token=None, tablet="desk", welcome=True):
+    async def connect(token=None, tablet="desk", welcome=True, **hello):
         page = BarePage(await http.ws_connect(site.url + "ws", origin=site.origin))
         token = site.tokens.issue() if token is None else token
-        await page.socket.send_json({"type": "hello", "token": token, "tablet": tablet})
+        await page.socket.send_json({"type": "hello", "token": token, "tablet": tablet, **hello})
         if welcome:
             page.welcome = await page.next("welcome")
         return page
@@ -52,7 +53,8 @@ async def open_page():
     async with chromium() as browser:
 
         async def open_link(link, online=True, **options):
-            page = await browser.new_page(**{"viewport": {"width": 1100, "height": 760}, **options})
+            profile = await browser.new_context(**{"viewport": {"width": 1100, "height": 760}, **options})
+            page = await profile.new_page()
             page.on("pageerror", lambda error: errors.append(error))
             page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
             await page.goto(link)

@@ -15,8 +15,6 @@ const STILL_DOWN_MS = 500;
 // After pen-up only the page's pulses end the daemon's wait, which a stalled network then can't. This is how much
 // later than the wait a result can be.
 const PULSE_MS = 50;
-// Past the longest wait.
-const LAST_PULSE_MS = PAUSE_MS + 500;
 
 export class Sender {
   #isWaiting;
@@ -79,7 +77,7 @@ export class Sender {
 
   #pulse() {
     if (this.lost) return;
-    const waiting = this.#isWaiting() && performance.now() - this.#lastAt < LAST_PULSE_MS;
+    const waiting = this.#isWaiting();
     send({ type: "pulse", ...this.#stamps(), waiting });
     if (waiting) this.#timer = setTimeout(() => this.#pulse(), PULSE_MS);
   }

@@ -14,7 +14,7 @@ import { flash, set, state } from "./store.js";
 
 // Long enough to read; a wall panel is blank again soon after.
 const VERDICT_MS = 4000;
-// The longest wait, the time for which the daemon waits for a pulse, and a margin.
+// Counted from the end of the wait that the daemon announces. It gives up on a missing pulse in a third of this.
 const ANSWER_MS = 6000;
 // After reconnecting: time for a result that was on its way through the broker.
 const CATCH_UP_MS = 700;
@@ -39,7 +39,7 @@ export const surface = new Surface("Drawing surface", {
   move: (points) => sender.move(points),
   up(points) {
     sender.up(points);
-    if (!sender.lost) answerTimer = setTimeout(() => giveUp(notSure("The daemon sent no result")), ANSWER_MS);
+    if (!sender.lost) expectAnswer(0);
     else if (state.link === "online") refuseUntilPause("It came too soon after ink that was lost");
     else giveUp(notSent(state.link === "no-broker" ? "The broker is out of reach" : "The pad is offline"));
   },
@@ -57,6 +57,11 @@ export function clearPage() {
   sender.cancel();
   surface.remove(surface.pending);
   emptySketch();
+}
+
+function expectAnswer(waitMs) {
+  clearTimeout(answerTimer);
+  answerTimer = setTimeout(() => giveUp(notSure("The daemon sent no result")), waitMs + ANSWER_MS);
 }
 
 function cancel(why) {
@@ -124,7 +129,9 @@ on("result", ({ data: result }) => {
 });
 
 on("preview", ({ data: preview }) => {
-  if (!surface.pending.length || sender.lost || inSketch()) return;
+  if (!surface.pending.length || sender.lost) return;
+  if (!surface.penDown) expectAnswer(preview.wait_ms ?? 0);
+  if (inSketch()) return;
   surface.showSegments(preview.segments);
   // A preview from pen-up can arrive after the pen has landed again.
   if (preview.wait_ms === null || !surface.penDown) set(state, { verdict: forecastOf(preview) });

@@ -7,6 +7,7 @@ const REJECTIONS = {
   too_much_ink: ["Too much ink", "Draw one symbol, then pause"],
   incomplete: ["Incomplete", "Some ink was lost, so nothing fired"],
   stale: ["Too late", "The network held it up, so nothing fired"],
+  unexpected: ["Not expected", "This tablet takes only certain numbers or words"],
   captured: ["Kept as an example", "It triggers nothing"],
 };
 const UNREAD = ["unknown", "ambiguous"];
@@ -16,14 +17,14 @@ export const percent = (score) => `${Math.round(score * 100)}%`;
 export const isText = (result) => "characters" in result;
 
 // Ink that was rejected for any other reason is no example of anything.
-export const isTeachable = ({ reason }) => reason === null || UNREAD.includes(reason);
+export const isTeachable = ({ reason }) => [null, "unexpected", ...UNREAD].includes(reason);
 
 export function outcomeOf(result) {
   const { label, text, score, reason, candidates } = result;
   if (reason === null)
     return { tone: "good", title: text ?? label, detail: `${isText(result) ? "Text, " : ""}${percent(score)} match` };
   if (isText(result) && UNREAD.includes(reason))
-    return { tone: "warn", title: "Not read", detail: "Part of it is unclear, or it isn't what this tablet expects" };
+    return { tone: "warn", title: "Not read", detail: "Part of it is unclear" };
   const [title, detail] = REJECTIONS[reason] ?? ["Rejected", reason];
   const [first, second] = candidates;
   const between = reason === "ambiguous" && second && `It could be ${first.label} or ${second.label}`;

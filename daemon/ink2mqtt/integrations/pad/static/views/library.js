@@ -16,6 +16,8 @@ import { thumbnail } from "./thumbnail.js";
 const CARDS = 120;
 // The newest deletion is offered above the shelves for this long, and beneath them for as long as the daemon has it.
 const JUST_DELETED_S = 600;
+// Any other picture is scaled to fill its card.
+const DOT = [[[0, 0]]];
 const PACKS = {
   gestures: ["Gestures", "Quick symbols for a panel"],
   digits: ["Digits", "Write a number, and it is published as text"],
@@ -109,7 +111,7 @@ function shelf(title, { help, tools, empty }, symbols, extra) {
 function card(symbol) {
   const heard = library().listening.has(symbol.label);
   const content = [
-    thumbnail(thumbnailOf(symbol)),
+    thumbnail(symbol.character && symbol.label === "." ? DOT : thumbnailOf(symbol)),
     h("strong", {}, labelText(symbol.label)),
     h("small", {}, summary(symbol, heard)),
   ];

@@ -76,6 +76,8 @@ function offers({ result }, count, choose) {
 // A text is corrected one character at a time.
 function characters({ parts }) {
   const partChip = (drawing, index) => {
+    // A point is known by its size and place, and can't be taught.
+    if (drawing.result.label === ".") return ".";
     const lesson = lessonOf(drawing);
     const label = lesson ? (lesson.label ?? "∅") : (drawing.result.label ?? "?");
     return chip([drawing.ink.length > 0 && pictureOf(drawing), label], () => openSheet(naming, { drawing }), {
