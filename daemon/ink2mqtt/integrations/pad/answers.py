@@ -72,7 +72,7 @@ class Answers:
             "packs_fixed": listing["fixed"]["packs"],
             "tablet": {
                 "mode": library.tablet(tablet).mode or "gestures",
-                "mode_fixed": library.settings.tablet(tablet).mode is not None,
+                "mode_fixed": "mode" in listing["fixed"]["tablet_options"].get(tablet, ()),
                 "set": name,
                 "set_fixed": tablet in library.fixed.tablets,
                 "members": listing["sets"].get(name),

@@ -67,6 +67,7 @@ class Pulse(_Message):
 
     type: Literal["pulse"]
     burst: int
+    at: float
     # False in the last one.
     waiting: bool
 

@@ -5,10 +5,9 @@ their own. So when a message is late or can't be published, the pending ink is c
 run of strokes with no long pause, numbered by the page) is dropped too.
 
 A symbol's first strokes would pass for one as well, if the network held back the others until the daemon's wait was
-over. So the page sends pulses while its ink is waiting, and ink whose pulses stop is cancelled.
+over. So every pen-up promises pulses, and the page's own are passed on.
 """
 
-import asyncio
 from collections.abc import Callable
 
 from ink2mqtt.core import Core
@@ -16,11 +15,7 @@ from ink2mqtt.integrations.pad.messages import Pen, Pulse
 from ink2mqtt.protocol.pen import PenWriter
 from ink2mqtt.system.clock import now_ms
 from inkmatch.limits import LONGEST_PAUSE_MS
-
-# Wi-Fi hiccups for some hundreds of milliseconds. After two seconds, whoever drew has stopped waiting for the light.
-STALE_MS = 2000
-# Several of the page's pulses, and less than the daemon waits for ink that could be the start of another symbol.
-NO_PULSE_S = 0.75
+from inkmatch.streaming.delivery import STALE_MS
 
 _HELD_UP = "The network held it up for too long"
 
@@ -36,31 +31,24 @@ class Relay:
         self._topic = core.topics.pen(tablet)
         self._lost_burst: int | None = None
         self._published_at = 0.0
-        self._pulse_due: asyncio.TimerHandle | None = None
         self._pen = PenWriter(self._core.settings.output)
 
     def take(self, message: Pen | Pulse) -> None:
-        self._expect_no_pulse()
         if message.burst == self._lost_burst:
             return
         if isinstance(message, Pen):
             if problem := self._forward(message):
                 self._lose(message.burst, problem)
-        elif message.waiting:
-            self._pulse_due = asyncio.get_running_loop().call_later(NO_PULSE_S, self._lose, message.burst, _HELD_UP)
+        elif self._turns.get(self._tablet) is self:
+            self._core.send(self._topic, self._pen.write("pulse", clock_ms=message.at, pulse=message.waiting))
 
     def cancel(self) -> None:
         """Discard this page's pending ink, and give the tablet up."""
-        self._expect_no_pulse()
         if self._turns.get(self._tablet) is self:
             del self._turns[self._tablet]
             self._core.send(self._topic, self._pen.write("cancel"))
         # The next burst is whole: a gap in the count would have it rejected.
         self._pen = PenWriter(self._core.settings.output)
-
-    def _expect_no_pulse(self) -> None:
-        if self._pulse_due:
-            self._pulse_due.cancel()
 
     def _lose(self, burst: int, reason: str) -> None:
         self._lost_burst = burst
@@ -78,5 +66,5 @@ class Relay:
             return "Another page is drawing under this tablet's name"
         self._turns[self._tablet], self._published_at = self, now
         event = message.event
-        payload = self._pen.write(event.type, event.points, event.size, preview=True)
+        payload = self._pen.write(event.type, event.points, event.size, preview=True, clock_ms=message.at, pulse=True)
         return None if self._core.send(self._topic, payload) else "The MQTT broker is out of reach"

@@ -12,7 +12,6 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 @pytest.fixture(autouse=True)
 def _patient_relay(monkeypatch):
     """A loaded test machine is not a stalled network."""
-    monkeypatch.setattr(relay, "NO_PULSE_S", PATIENCE_S)
     monkeypatch.setattr(relay, "STALE_MS", PATIENCE_S * 1000)
 
 

@@ -46,13 +46,25 @@ def test_kiosks_are_listed_and_revoked_one_at_a_time(folder):
     tokens = Tokens(folder)
     owner, hall, door = tokens.issue(), tokens.issue("hall"), tokens.issue("..")
     assert pair(folder.parent, "--list").stdout.split() == ["..", "hall"]
-    assert pair(folder.parent, "--kiosk", "hall", "--revoke").returncode == 0
+    assert "`ink2mqtt pair --kiosk hall` makes" in pair(folder.parent, "--kiosk", "hall", "--revoke").stdout
     assert [tokens.role(owner, "hall"), tokens.role(hall, "hall"), tokens.role(door, "..")] == ["owner", None, "kiosk"]
     assert "no kiosk is called 'hall'" in pair(folder.parent, "--kiosk", "hall", "--revoke").stderr
 
     pair(folder.parent, "--revoke")
     assert [tokens.role(owner, "hall"), tokens.role("", "hall"), tokens.role(door, "..")] == [None, None, "kiosk"]
     assert tokens.issue() != owner
+
+
+def test_a_kiosks_link_with_its_gestures_is_a_second_one_and_is_revoked_with_the_first(folder):
+    tokens = Tokens(folder)
+    plain = tokens.issue("hall")
+    guided = json.loads(pair(folder.parent, "--kiosk", "hall", "--show-gestures", "--json").stdout)["token"]
+    assert [tokens.role(plain, "hall"), tokens.role(guided, "hall")] == ["kiosk", "kiosk_with_guide"]
+    assert tokens.kiosks() == ["hall"] and tokens.role(guided, "door") is None
+    tokens.revoke("hall")
+    tokens.issue("hall", guide=True)
+    assert [tokens.role(plain, "hall"), tokens.role(guided, "hall")] == [None, None]
+    assert "goes with --kiosk" in pair(folder.parent, "--show-gestures").stderr
 
 
 def test_no_link_is_made_for_a_folder_that_no_daemon_used(tmp_path):

@@ -15,7 +15,7 @@ from ink2mqtt.errors import UserError
 from ink2mqtt.integrations.pad import messages, server
 from ink2mqtt.integrations.pad.address import Address
 from ink2mqtt.settings.model import PadSettings
-from support.pad import Site
+from support.pad import BarePage, Site
 from support.processes import INK2MQTT, require, until
 
 PROXIED = Address("http", "127.0.0.1", 8765, "https://ink.example.org/pad")
@@ -76,6 +76,31 @@ async def test_the_page_can_not_be_framed_and_serves_only_its_own_files(site, ht
             assert response.status in (403, 404)
 
 
+@pytest.mark.parametrize(
+    ("ingress", "source", "let_in"),
+    [(True, "127.0.0.2", True), (True, "127.0.0.1", False), (False, "127.0.0.2", False)],
+)
+async def test_only_the_supervisors_address_needs_no_token_and_only_with_the_setting(serve, ingress, source, let_in):
+    site = Site((await serve(pad={"port": 0, "ingress": ingress, "ingress_from": "127.0.0.2"})).state_dir)
+    headers = {"X-Ingress-Path": "/api/hassio_ingress/abc", "X-Forwarded-For": "127.0.0.2"}
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(local_addr=(source, 0)), headers=headers) as http:
+        async with http.get(site.url) as response:
+            assert response.headers["Content-Security-Policy"].endswith("'self'" if let_in else "'none'")
+        page = BarePage(await http.ws_connect(site.url + "ws", origin=site.origin))
+        await page.socket.send_json({"type": "hello", "token": ""})
+        assert (await page.socket.receive_json())["type"] == ("welcome" if let_in else "refused")
+
+        named = {"Host": "ha.example.org:8123", "X-Forwarded-Host": "ha.example.org"}
+        status = await handshake(http, site.url, origin="https://ha.example.org", headers=named)
+        assert status == (101 if let_in else 403)
+        assert await handshake(http, site.url, origin="https://example.org", headers=named) == 403
+
+
+def test_through_the_ingress_links_name_home_assistants_host_and_not_the_containers():
+    assert Address("http", "0.0.0.0", 8765).reached_by("ha.local").remote_urls() == ["http://ha.local:8765/"]
+    assert PROXIED.reached_by("ha.local").remote_urls() == PROXIED.remote_urls()
+
+
 async def test_it_listens_on_loopback_with_a_private_token_that_outlives_a_restart(serve, core, site):
     assert site.address.host == "127.0.0.1"
     file = core.state_dir / "pad" / "owner.token"
@@ -103,7 +128,7 @@ async def test_pages_and_connections_past_their_limits_are_turned_away(site, htt
     reader, writer = await asyncio.open_connection("127.0.0.1", site.address.port)
     assert await reader.read() == b""
     writer.close()
-    assert (await page.request("thumbnails"))["status"] == "ok"
+    assert (await page.request("kiosks"))["status"] == "ok"
 
 
 async def test_it_serves_https_when_given_a_certificate(serve, http, tmp_path):

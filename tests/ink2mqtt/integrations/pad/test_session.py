@@ -6,20 +6,17 @@ import contextlib
 import pytest
 from aiohttp import WSCloseCode
 
-from ink2mqtt.integrations.pad import messages, relay, session
-from ink2mqtt.integrations.pad.answers import THUMBNAIL_GRID, THUMBNAIL_POINTS, thumbnail
+from ink2mqtt.integrations.pad import journal, messages, relay, session
+from ink2mqtt.integrations.pad.notices import MAX_CHARACTERS, read_notice
+from ink2mqtt.integrations.pad.pictures import THUMBNAIL_GRID, THUMBNAIL_POINTS, thumbnail
 from support.ink import NEW_SYMBOL, shape
 from support.processes import until
 
 STAR = shape("star")
 
 
-def labels(core):
-    return [symbol["label"] for symbol in core.library.listing()["symbols"]]
-
-
 def pen_steps(client):
-    return [event["type"] for event in client.seen("ink/desk/pen")]
+    return [event["type"] for event in client.seen("ink/desk/pen") if event["type"] != "pulse"]
 
 
 async def test_a_page_hears_its_own_tablet_only(open_socket, client):
@@ -42,7 +39,7 @@ async def test_the_pad_works_with_messagepack_output(serve, core, site, open_soc
 async def test_a_wrong_token_is_told_nothing(open_socket, token):
     page = await open_socket(token, welcome=False)
     assert await page.closed() == session.CLOSE_REFUSED
-    assert page.heard == []
+    assert [(message["type"], message["cause"]) for message in page.heard] == [("refused", "token")]
 
 
 @pytest.mark.parametrize("tablet", ["bridge", "+", "a/b", "_bench1"])
@@ -57,8 +54,9 @@ async def test_a_kiosk_draws_as_its_own_tablet_and_can_do_nothing_else(site, cor
     assert await (await open_socket(token, "door", welcome=False)).closed() == session.CLOSE_REFUSED
 
     page = await open_socket(token, "hall")
-    for op in ("teach", "delete", "thumbnails", "invitation"):
+    for op in ("teach", "delete", "library", "thumbnails", "invitation", "revoke"):
         assert (await page.request(op, label="star", strokes=NEW_SYMBOL))["error"] == "a kiosk can only draw"
+    assert await page.next("tablet") == {"type": "tablet", "mode": "gestures", "listening": True}
     await page.draw(STAR)
     result = (await page.next("result"))["data"]
     assert (result["tablet"], result["label"]) == ("hall", "star")
@@ -69,7 +67,7 @@ async def test_revoking_a_token_closes_its_open_pages(site, open_socket, monkeyp
     kiosk, owner = await open_socket(site.tokens.issue("hall"), "hall"), await open_socket()
     site.tokens.revoke("hall")
     assert await kiosk.closed() == session.CLOSE_REFUSED
-    assert (await owner.request("thumbnails"))["status"] == "ok"
+    assert (await owner.request("kiosks"))["status"] == "ok"
 
 
 async def test_ink_that_the_network_held_up_is_dropped_with_the_rest_of_its_symbol(open_socket, client):
@@ -86,22 +84,71 @@ async def test_ink_that_the_network_held_up_is_dropped_with_the_rest_of_its_symb
     assert pen_steps(client) == ["down", "cancel", "down", "up"]
 
 
-async def test_ink_whose_pulses_stop_is_cancelled_unless_it_had_its_result(open_socket, client, monkeypatch):
+async def test_a_page_that_comes_back_is_sent_what_it_missed_and_told_if_that_is_not_all(
+    open_socket, client, monkeypatch
+):
+    monkeypatch.setattr(journal, "RESULTS", 2)
+    first = await open_socket()
+    await first.draw(STAR)
+    heard = (await first.next("result"))["heard"]
+    await first.socket.close()
+    for label in ("heart", "spiral"):
+        await client.draw("desk", shape(label))
+    await until(lambda: len(client.seen("ink/desk/symbol")) == 3)
+
+    for since, resumed in [(heard, True), (first.welcome["heard"], False)]:
+        page = await open_socket(heard=since)
+        assert [(await page.next("result"))["data"]["label"] for _ in range(2)] == ["heart", "spiral"]
+        assert page.welcome["resumed"] is resumed
+    assert not (await open_socket(heard=["of a daemon that has restarted", 1])).welcome["resumed"]
+
+
+async def test_a_page_that_connects_again_ends_its_old_connection_and_the_ink_in_it(open_socket, client):
+    old = await open_socket(page="one")
+    await old.pen("down", STAR[0])
+    await client.next("ink/desk/pen")
+    await open_socket(page="one")
+    assert await old.closed() == WSCloseCode.OK
+    await until(lambda: pen_steps(client) == ["down", "cancel"])
+
+
+async def test_ink_and_pings_do_not_wait_for_a_slow_request(open_socket, core):
+    page = await open_socket()
+    async with core.library.lock:
+        await page.socket.send_json({"type": "request", "id": 1, "op": "delete", "data": {"label": "heart"}})
+        await page.socket.send_json({"type": "ping"})
+        await page.next("pong")
+        await page.draw(STAR)
+        assert (await page.next("result"))["data"]["label"] == "star"
+    assert (await page.next("response"))["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("payload", "message", "level"),
+    [
+        (b"\xef\xbb\xbfK\xc3\xbcche\r\n", "Küche", "info"),
+        (b"21", "21", "info"),
+        (b'{"message": 21.5, "level": "Warning"}', "21.5", "warning"),
+        (b'{"message": "Done", "level": ["loud"]}', "Done", "info"),
+        (b"\x81\xa7message\xa2Hi", "Hi", "info"),
+        (b"{half", "{half", "info"),
+        (b"", "", "info"),
+        (b"x" * 5000, "x" * (MAX_CHARACTERS - 1) + "…", "info"),
+    ],
+    ids=range(8),
+)
+def test_a_notice_is_plain_text_or_a_map(payload, message, level):
+    assert read_notice(payload) == {"type": "notice", "message": message, "level": level}
+
+
+async def test_a_retained_notice_is_not_shown(open_socket, client):
+    client.send("ink/desk/notify", b"Old", retain=True)
+    await client.connection.sync()
     page = await open_socket()
     await page.draw(STAR)
-    await page.socket.send_json({"type": "pulse", "burst": 1, "waiting": True})
     await page.next("result")
-    monkeypatch.setattr(relay, "NO_PULSE_S", 0)
-    await page.socket.send_json({"type": "pulse", "burst": 1, "waiting": False})
-    await page.request("check_tablet", tablet="a")
-
-    await page.draw(shape("plus")[:1], burst=2)
-    await page.socket.send_json({"type": "pulse", "burst": 2, "waiting": True})
-    assert (await page.next("dropped"))["burst"] == 2
-    await page.draw(shape("plus")[1:], burst=2)
-    await page.draw(STAR, burst=3)
-    await until(lambda: len(client.seen("ink/desk/symbol")) == 2)
-    assert pen_steps(client) == ["down", "up", "down", "up", "cancel", "down", "up"]
+    client.send("ink/desk/notify", b"New")
+    assert (await page.next("notice"))["message"] == "New"
 
 
 async def test_a_page_that_goes_away_in_mid_symbol_cancels_its_ink(open_socket, client):
@@ -120,6 +167,7 @@ async def test_two_pages_under_one_name_do_not_mix_their_strokes(open_socket, cl
     assert "Another page" in (await second.next("dropped"))["reason"]
     await second.socket.close()
     await first.pen("up", STAR[0][9:])
+    await first.pulse(waiting=False)
     assert (await first.next("result"))["data"]["label"] == "star"
 
 
@@ -148,21 +196,12 @@ async def test_retained_repeated_and_unreadable_results_are_not_shown(open_socke
     assert [first["label"], (await page.next("result"))["data"]["id"]] == ["star", "new"]
 
 
-async def test_three_drawings_are_taught_together_or_not_at_all(open_socket, core):
-    page = await open_socket()
-    answer = await page.request("teach_all", label="house", drawings=[NEW_SYMBOL, [[[5, 5]]]])
-    assert answer["error"].startswith("Drawing 2")
-    assert "house" not in labels(core)
-
-    answer = await page.request("teach_all", label="sun", drawings=[shape("circle"), shape("circle", scale=3)])
-    assert [rival["label"] for rival in answer["data"]["confused_with"]].count("circle") == 1
-
-
 async def test_a_bad_request_is_answered_and_the_page_stays(open_socket):
     page = await open_socket()
-    for op, data in [("import", {}), ("teach", {"label": "a", "tablet": "desk"}), ("teach_all", {}), ("rename", {})]:
+    for op, data in [("import", {}), ("teach", {"label": "a", "tablet": "desk"}), ("thumbnails", {}), ("rename", {})]:
         assert (await page.request(op, **data))["status"] == "error"
-    assert len((await page.request("thumbnails"))["data"]["symbols"]) == 17
+    star, gone = (await page.request("thumbnails", labels=["star", "gone"]))["data"]["thumbnails"]
+    assert star and not gone
 
 
 @pytest.mark.parametrize(
@@ -185,7 +224,7 @@ async def test_a_malformed_message_closes_the_socket(open_socket, message, code)
 async def test_messages_are_taken_up_to_the_limits_of_size_and_points(open_socket):
     page = await open_socket()
     await page.pen("down", [[n % 500, n // 7, n] for n in range(messages.MAX_POINTS)])
-    await page.socket.send_str('{"type": "request", "id": 1, "op": "thumbnails"}'.ljust(messages.MAX_MESSAGE_BYTES))
+    await page.socket.send_str('{"type": "request", "id": 1, "op": "kiosks"}'.ljust(messages.MAX_MESSAGE_BYTES))
     assert (await page.next("response"))["status"] == "ok"
     await page.pen("move", [[1, 1]] * (messages.MAX_POINTS + 1))
     assert await page.closed() == WSCloseCode.POLICY_VIOLATION

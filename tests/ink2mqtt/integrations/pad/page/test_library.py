@@ -11,7 +11,8 @@ UNREADABLE = """() => [...document.querySelectorAll("bdi, button, strong, small,
     .filter((node) => node.checkVisibility() && !node.closest("#history li + li"))
     .filter((node) => {
         const { left, right } = node.getBoundingClientRect();
-        return left < 0 || right > innerWidth || (node.localName !== "input" && node.scrollWidth > node.clientWidth + 6);
+        const cut = node.localName !== "input" && node.scrollWidth > node.clientWidth + 6;
+        return left < 0 || right > innerWidth || cut;
     })
     .map((node) => node.outerHTML)"""
 

@@ -51,8 +51,8 @@ function shelves(listing) {
   const { taught, packs, symbols, deleted, counter_examples: nothings } = listing;
   const searching = state.search.trim();
   const matches = matcher(state.search);
-  const found = (all) => all.filter((symbol) => symbol && matches(symbol.label));
-  const ofPack = (pack) => found(pack.labels.map((label) => symbols.get(label)));
+  const found = (all) => all.filter((symbol) => matches(symbol.label));
+  const ofPack = (pack) => found(pack.labels.map((label) => symbols.get(label)).filter((symbol) => symbol?.packs.includes(pack.name)));
   if (searching) {
     const all = [["Taught", found(taught)], ...packs.map((pack) => [titleOf(pack), ofPack(pack)])];
     const filled = all.filter(([, cards]) => cards.length).map(([title, cards]) => shelf(title, {}, cards));
