@@ -115,8 +115,8 @@ class Hand:
     async def press(self, stroke):
         """Draw a stroke and leave the pen down. Several points go in each frame, as from a real pen."""
         await self.pen("down", stroke[0])
-        for start in range(1, len(stroke), 4):
-            await asyncio.gather(*(self.pen("move", point) for point in stroke[start : start + 4]))
+        for start in range(1, len(stroke), 16):
+            await asyncio.gather(*(self.pen("move", point) for point in stroke[start : start + 16]))
 
     async def draw(self, strokes):
         for stroke in strokes:

@@ -18,6 +18,6 @@ def read_notice(payload: bytes) -> Notice:
         fields = {}
     message = fields["message"] if "message" in fields else payload.decode("utf-8-sig", "replace")
     text = "" if message is None else str(message).strip()
-    level = next((each for each in get_args(Level) if each == str(fields.get("level")).lower()), "info")
+    level: Level = next((each for each in get_args(Level) if each == str(fields.get("level")).lower()), "info")
     shown = text if len(text) <= MAX_CHARACTERS else text[: MAX_CHARACTERS - 1] + "…"
     return {"type": "notice", "message": shown, "level": level}

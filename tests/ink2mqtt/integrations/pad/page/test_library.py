@@ -135,7 +135,8 @@ async def test_back_closes_a_sheet_then_leaves_the_view_and_full_screen(open_lib
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (740, 340)])
 async def test_every_name_and_button_can_be_read_on_a_small_screen(core, open_library, width, height):
-    await teach(core, "bedroom_ceiling_lights_off", 1, 2)
+    outlines = [timed(NEW_SYMBOL_OUTLINE[:1], scale, (40, 40)) for scale in (1, 1.5)]
+    await core.request("teach", {"label": "bedroom_ceiling_lights_off", "drawings": outlines})
     page = await open_library("bedroom", viewport={"width": width, "height": height}, has_touch=True)
     await expect(page.get_by_label("Delete this example")).to_have_count(2)
     assert await page.evaluate(UNREADABLE) == []
@@ -147,6 +148,6 @@ async def test_every_name_and_button_can_be_read_on_a_small_screen(core, open_li
     for _ in range(2):
         await page.keyboard.press("Escape")
     await page.get_by_role("link", name="Draw").click()
-    await (await Hand.on(page)).draw(timed(NEW_SYMBOL_OUTLINE[:1], 1.5, (40, 40)))
+    await (await Hand.on(page)).draw(outlines[1])
     await expect(page.locator("#history li", has_text="bedroom_ceiling_lights_off")).to_be_visible()
     assert await page.evaluate(UNREADABLE) == []

@@ -89,7 +89,8 @@ export function request(op, data = {}) {
   return new Promise((resolve, reject) => {
     if (!reachable()) throw new Error("The pad is offline, so nothing was changed.");
     const message = { type: "request", id: ++lastRequest, op, data };
-    if (new Blob([JSON.stringify(message)]).size > state.session.max_bytes) throw new Error("That is too much to send.");
+    if (new Blob([JSON.stringify(message)]).size > state.session.max_bytes)
+      throw new Error("That is too much to send.");
     requests.set(message.id, { resolve, reject });
     send(message);
   });

@@ -153,7 +153,8 @@ on("link", () => {
     doubts.set(entry, sent);
     addToRecent(entry, []);
   }
-  if (state.link === "online") doubtTimer = setTimeout(() => endDoubts(notSent("The connection was lost")), CATCH_UP_MS);
+  if (state.link === "online")
+    doubtTimer = setTimeout(() => endDoubts(notSent("The connection was lost")), CATCH_UP_MS);
 });
 
 on("welcome", ({ resumed }) => {

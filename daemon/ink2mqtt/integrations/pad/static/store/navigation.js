@@ -78,7 +78,10 @@ export function followHistory() {
     set();
   });
   addEventListener("hashchange", () => credentialsIn(location.hash) && location.reload());
-  addEventListener("beforeunload", (event) => state.sheets.some((sheet) => sheet.unsaved?.()) && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => state.sheets.some((sheet) => sheet.unsaved?.()) && event.preventDefault(),
+  );
   // Back on a phone, and Esc, end full screen and no more.
   document.addEventListener("fullscreenchange", () => {
     if (!document.fullscreenElement && state.view === "kiosk") goTo("draw");

@@ -17,7 +17,15 @@ export function deletedNote({ id, label, examples, whole }) {
   let what = [plural(examples, "example"), " of ", name];
   if (!name) what = plural(examples, "counter-example");
   else if (whole) what = [name, ` and its ${plural(examples, "example")}`];
-  return h("div", { key: id }, note("plain", ["Deleted ", what], button("Undo", () => change("undo", { id }))));
+  return h(
+    "div",
+    { key: id },
+    note(
+      "plain",
+      ["Deleted ", what],
+      button("Undo", () => change("undo", { id })),
+    ),
+  );
 }
 
 // The latest deletion from one symbol, or with null from the counter-examples.
@@ -34,9 +42,19 @@ export function openCounterExamples() {
       title: "Counter-examples",
       body: [
         h("p", {}, "Ink like this fires nothing. To add one, tap “This was nothing” under a recent result."),
-        shown ? h("div", { class: "examples" }, shown.examples.map((example) => exampleTile(example))) : waiting(),
+        shown
+          ? h(
+              "div",
+              { class: "examples" },
+              shown.examples.map((example) => exampleTile(example)),
+            )
+          : waiting(),
         undoFor(null),
-        h("footer", {}, button("Done", () => closeSheet(sheet), { class: "primary" })),
+        h(
+          "footer",
+          {},
+          button("Done", () => closeSheet(sheet), { class: "primary" }),
+        ),
       ],
     };
   });

@@ -30,7 +30,7 @@ export function frame() {
   return [
     (view === "draw" || view === "library") && bar(view),
     // It stays in the page, since ink may be waiting on it.
-    h("main", { id: "draw" }, stage(leave), view === "draw" && recentPanel()),
+    h("main", { id: "draw-view" }, stage(leave), view === "draw" && recentPanel()),
     view === "library" && libraryView(),
     view === "locked" && lockedView(),
     h("div", { id: "toasts", role: "status" }, state.toast && h("div", { class: "toast" }, state.toast.text)),

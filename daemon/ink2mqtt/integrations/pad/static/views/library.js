@@ -29,7 +29,7 @@ export function libraryView() {
   const listing = library();
   return h(
     "main",
-    { id: "library" },
+    { id: "library-view" },
     h(
       "div",
       { class: "heading" },
@@ -52,7 +52,8 @@ function shelves(listing) {
   const searching = state.search.trim();
   const matches = matcher(state.search);
   const found = (all) => all.filter((symbol) => matches(symbol.label));
-  const ofPack = (pack) => found(pack.labels.map((label) => symbols.get(label)).filter((symbol) => symbol?.packs.includes(pack.name)));
+  const ofPack = (pack) =>
+    found(pack.labels.map((label) => symbols.get(label)).filter((symbol) => symbol?.packs.includes(pack.name)));
   if (searching) {
     const all = [["Taught", found(taught)], ...packs.map((pack) => [titleOf(pack), ofPack(pack)])];
     const filled = all.filter(([, cards]) => cards.length).map(([title, cards]) => shelf(title, {}, cards));

@@ -25,7 +25,9 @@ function plain(text) {
 
 // Tells whether a label has all the words that were typed.
 export function matcher(typed) {
-  const words = plain(typed).split(/[\s_-]+/).filter(Boolean);
+  const words = plain(typed)
+    .split(/[\s_-]+/)
+    .filter(Boolean);
   // Punctuation alone is the name of a character.
   if (!words.length) return (label) => label.includes(typed.trim());
   return (label) => words.every((word) => plain(label).includes(word));

@@ -27,7 +27,11 @@ function pairingSheet(sheet) {
   const { value: own } = query("invitation");
   const kinds = choice("Kind of device", KINDS, sheet.forKiosk, (forKiosk) => set(sheet, { forKiosk }));
   const owner = own && invitation(own, "draw and change the library");
-  return { className: "pairing", title: "Pair a device", body: own ? [kinds, sheet.forKiosk ? kiosks(sheet) : owner] : waiting() };
+  return {
+    className: "pairing",
+    title: "Pair a device",
+    body: own ? [kinds, sheet.forKiosk ? kiosks(sheet) : owner] : waiting(),
+  };
 }
 
 function kiosks(sheet) {
@@ -41,11 +45,17 @@ function kiosks(sheet) {
   const name = field(sheet, "name", "Kiosk", { placeholder: "Its name, such as hall", required: true });
   const made = names.includes(sheet.made?.kiosk) && sheet.made;
   const row = (kiosk) =>
-    note("plain", labelText(kiosk), button("Link", () => invite(kiosk)), button("Revoke", () => askToRevoke(kiosk)));
+    note(
+      "plain",
+      labelText(kiosk),
+      button("Link", () => invite(kiosk)),
+      button("Revoke", () => askToRevoke(kiosk)),
+    );
   return [
     form("row", () => invite(sheet.name.trim()), name, h("button", { class: "primary" }, "Make a link")),
     setting("Its gestures", "Whether it shows what to draw", choice("Its gestures", GUIDE, sheet.guide, chooseGuide)),
-    made && invitation(made, ["draw as ", labelText(made.kiosk), made.guide ? ", and see its gestures" : ", and no more"]),
+    made &&
+      invitation(made, ["draw as ", labelText(made.kiosk), made.guide ? ", and see its gestures" : ", and no more"]),
     names.map((kiosk) => h("div", { key: kiosk }, row(kiosk))),
   ];
 }

@@ -34,5 +34,9 @@ export function reachNote(label) {
   if (!tablet.set) return note("warn", [name, " doesn't listen for it in this mode, or with these packs."]);
   const words = [name, " listens only for the set ", setName(tablet.set), ", which lacks it."];
   if (!editableSet()) return note("warn", [words, tablet.members_fixed && " That set is in the settings file."]);
-  return note("warn", words, button("Add to the set", () => changeSet(label, true)));
+  return note(
+    "warn",
+    words,
+    button("Add to the set", () => changeSet(label, true)),
+  );
 }

@@ -102,7 +102,12 @@ function learnt(drawing, { label, example, added }) {
   };
   return [
     h("small", { class: "learnt" }, "Learnt as ", label === null ? "nothing" : labelText(label)),
-    added && h("span", { class: "links" }, link("Undo", () => attempt(undo))),
+    added &&
+      h(
+        "span",
+        { class: "links" },
+        link("Undo", () => attempt(undo)),
+      ),
     label !== null && reachNote(label),
   ];
 }

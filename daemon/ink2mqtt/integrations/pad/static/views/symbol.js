@@ -55,7 +55,8 @@ export function openSymbol(label) {
   const sheet = openSheet(symbolSheet, { label, name: null, unsaved: () => hasNewName(sheet) });
   const words = () => ["Discard the new name?", ["It is still called ", labelText(sheet.label), "."]];
   const close = () => closeSheet(sheet);
-  sheet.leave = () => (hasNewName(sheet) ? ask(words, { yes: "Discard", no: "Go back", danger: true }, close) : close());
+  sheet.leave = () =>
+    hasNewName(sheet) ? ask(words, { yes: "Discard", no: "Go back", danger: true }, close) : close();
 }
 
 const hasNewName = ({ name, label }) => name !== null && name.trim() !== label;
@@ -120,7 +121,11 @@ function options(sheet, symbol) {
     const current = symbol[name];
     // A strictness set from the command line may be none of those on offer.
     const offered = values.some(([value]) => value === current) ? values : [...values, [current, `${current}`]];
-    return setting(title, help, choice(title, offered, current, (value) => change("configure", { label, [name]: value })));
+    return setting(
+      title,
+      help,
+      choice(title, offered, current, (value) => change("configure", { label, [name]: value })),
+    );
   };
   const enable = (on) => change("enable", { labels: [label], enabled: on });
   const listed = tablet.members?.includes(label);
@@ -130,9 +135,17 @@ function options(sheet, symbol) {
     setting("Switch", "Off never fires, on any tablet", choice("Switch", ON_OFF, enabled, enable)),
     listed &&
       editableSet() &&
-      setting("Set", ["It is in ", labelText(tablet.set)], button("Take it out", () => changeSet(label, false))),
+      setting(
+        "Set",
+        ["It is in ", labelText(tablet.set)],
+        button("Take it out", () => changeSet(label, false)),
+      ),
     !symbol.character && [
-      setting("Name", "Automations listen for this", form("row", () => rename(sheet), name, h("button", {}, "Rename"))),
+      setting(
+        "Name",
+        "Automations listen for this",
+        form("row", () => rename(sheet), name, h("button", {}, "Rename")),
+      ),
       hints,
       Object.entries(OPTIONS).map(option),
     ],

@@ -20,7 +20,8 @@ export function openTablet() {
   const sheet = openSheet(tabletSheet, { name: null });
   const close = () => closeSheet(sheet);
   const words = () => ["Discard the new name?"];
-  sheet.leave = () => (hasNewName(sheet) ? ask(words, { yes: "Discard", no: "Go back", danger: true }, close) : close());
+  sheet.leave = () =>
+    hasNewName(sheet) ? ask(words, { yes: "Discard", no: "Go back", danger: true }, close) : close();
 }
 
 const hasNewName = ({ name }) => name !== null && name.trim() !== credentials.tablet;

@@ -90,7 +90,11 @@ function drawingStep(sheet) {
     h(
       "footer",
       {},
-      h("div", { class: "slots" }, Array.from({ length: Math.max(DRAWINGS, drawings.length) }, (_, n) => slot(sheet, n))),
+      h(
+        "div",
+        { class: "slots" },
+        Array.from({ length: Math.max(DRAWINGS, drawings.length) }, (_, n) => slot(sheet, n)),
+      ),
       button("Next", () => keepDrawing(sheet), { idle: !inked }),
       h("button", { class: "primary", "aria-disabled": Boolean(sheet.busy) || !sheet.unsaved() }, "Save"),
     ),
@@ -151,12 +155,21 @@ async function work(sheet, step) {
   set(sheet, { busy: false });
 }
 
-const tiles = (drawings) => h("div", { class: "examples" }, drawings.map((strokes) => h("div", {}, thumbnail(strokes))));
+const tiles = (drawings) =>
+  h(
+    "div",
+    { class: "examples" },
+    drawings.map((strokes) => h("div", {}, thumbnail(strokes))),
+  );
 
 function warningStep(sheet) {
   const teachAs = (label) => () => work(sheet, () => teach(sheet, label));
   const addTo = (label) => button("Add to it", teachAs(label), { "aria-label": `Add to ${label}` });
-  const heading = ["Nothing is saved yet. Beside ", labelText(sheet.name), ", this might be rejected, or fire in its place:"];
+  const heading = [
+    "Nothing is saved yet. Beside ",
+    labelText(sheet.name),
+    ", this might be rejected, or fire in its place:",
+  ];
   return {
     className: "teacher outcome",
     title: "That is like another symbol",
