@@ -1,11 +1,12 @@
 """Generated ink, in the arrays that training takes. A seed gives the same batch on any machine."""
 
 import math
+from itertools import accumulate
 from random import Random
 
 import numpy as np
 
-from inkmatch.matching.methods.maps import chords
+from inkmatch.matching.methods.maps import trace
 from training.hand import Hand
 from training.symbols import Symbol, family
 
@@ -15,15 +16,23 @@ WHOLE, UNFINISHED = 6, 2
 DRAWINGS = WHOLE + UNFINISHED + 1
 # People dash off a plain shape with less care than a busy one.
 HASTE = 1.25
+# Room for the points of a trace with a dozen strokes. Busier drawings are left out.
+POINTS = 161
 
 
 def sampled(strokes: list[np.ndarray]) -> np.ndarray | None:
-    """Its chords, or None for a mere dot."""
+    """Rows of x, y and whether the pen goes on from there, or None for a mere dot."""
     positions = np.concatenate(strokes)
     extent = max(np.ptp(positions.real), np.ptp(positions.imag))
     if extent < 0.25:
         return None
-    return chords(positions, np.cumsum([0, *map(len, strokes)]).tolist(), extent)
+    points, lifts, _ = trace((positions - positions[0]) / extent, [0, *accumulate(map(len, strokes))], 1)
+    if (count := len(points)) > POINTS:
+        return None
+    rows = np.zeros((3, POINTS), np.float16)
+    rows[0, :count], rows[1, :count], rows[2, : count - 1] = points.real, points.imag, 1
+    rows[2].put(lifts, 0)
+    return rows
 
 
 def drawings(rng: Random, symbol: Symbol) -> tuple[list[np.ndarray], list[bool]] | None:

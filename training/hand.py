@@ -18,6 +18,11 @@ HERMITE = np.stack([2 * _T**3 - 3 * _T**2 + 1, _T**3 - 2 * _T**2 + _T, 3 * _T**2
 )
 
 
+def boxy(path: Path) -> bool:
+    """An outline with a straight side is drawn in whatever proportions are needed; a ring is not."""
+    return path.closed and len(path.nodes) < 9 and (any(path.sharp) or abs(abs(path.nodes[0]) - 1) > 0.02)
+
+
 class Hand:
     """One writer on one occasion. With a sloppiness of 0 it draws the ideal."""
 
@@ -27,6 +32,7 @@ class Hand:
         self.rounding = self.chance(0.3) * rng.uniform(0.05, 0.22)
         self.habit = rng.randrange(12)  # picks among a shape's paths, alike for its copies
         self.hooks = rng.choice((0, 0.1, 0.4))
+        self.loops = self.chance(0.15)  # turns sharp corners with a small loop
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share * self.sloppiness
@@ -42,7 +48,7 @@ class Hand:
         return complex(self.error(spread), self.error(spread))
 
     def draw(self, symbol: Symbol) -> list[np.ndarray]:
-        warp = self.proportions()
+        warp = self.proportions(boxy(symbol[0].shape[0]))
         parts = self.rng.sample(symbol, len(symbol)) if self.rng.random() < 0.35 else symbol
         strokes: list[np.ndarray] = []
         for part in parts:
@@ -53,16 +59,16 @@ class Hand:
                 strokes.append(stroke)
         return strokes
 
-    def proportions(self):
+    def proportions(self, elastic: bool):
         """Moves nodes, and not the lines between them, so that straight stays straight and junctions hold."""
         wide, tall, middle_x, middle_y = (self.error(0.11) for _ in range(4))
-        taper = self.slip(0.05)
+        taper, stretch = self.slip(0.05), math.exp(self.error(0.13) * elastic)
 
         def warp(node: complex) -> complex:
             x, y = node.real, node.imag
             x += wide * math.cos(1.6 * x) + 0.4 * middle_x * math.sin(3 * x)
             y += tall * math.cos(1.6 * y) + 0.4 * middle_y * math.sin(3 * y)
-            return complex(x, y) + taper * x * y
+            return complex(x * stretch, y / stretch) + taper * x * y
 
         return warp
 
@@ -87,7 +93,23 @@ class Hand:
         path = Path(shaken, path.sharp, path.closed)
         if self.rounding and count > 2:
             path = rounded(path, [i for i in range(count) if self.rng.random() < 0.7], self.rounding)
-        return path
+        return self.looped(path) if self.loops and 2 < count < 12 else path
+
+    def looped(self, path: Path) -> Path:
+        nodes, sharp = [], []
+        for i, node in enumerate(path.nodes):
+            arrive, leave = node - path.nodes[i - 1], path.nodes[(i + 1) % len(path.nodes)] - node
+            inner = path.sharp[i] and 0 < i < len(path.nodes) - 1 and arrive and leave
+            if inner and abs(phase(leave / arrive)) > 2 and self.rng.random() < 0.6:
+                size = self.rng.uniform(0.04, 0.16)
+                out = size * (arrive / abs(arrive) - leave / abs(leave)) / 2
+                aside = 0.6j * out * math.copysign(1, phase(leave / arrive))
+                nodes += [node + aside, node + out, node - aside]
+                sharp += [False] * 3
+            else:
+                nodes.append(node)
+                sharp.append(path.sharp[i])
+        return Path(nodes, sharp, path.closed)
 
     def strokes(self, path: Path) -> list[np.ndarray]:
         if len(path.nodes) == 1:
@@ -139,6 +161,8 @@ class Hand:
         """The end misses the start: it stops short, or runs on."""
         size = abs(stroke - stroke[0]).max()
         extra = round(len(stroke) * (self.error(0.025) if at_corner else self.error(0.07) + 0.04 * self.sloppiness))
+        if not at_corner and self.chance(0.08):  # well past the start, or twice round
+            extra = round(len(stroke) * self.rng.uniform(0.15, 1))
         extra = max(extra, -len(stroke) // 10)
         stroke = np.concatenate([stroke, stroke[1 : extra + 1]]) if extra >= 0 else stroke[:extra]
         along = np.linspace(0, 1, len(stroke))

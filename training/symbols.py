@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from training import shapes
+from training.series import SERIES
 from training.shapes import DETAILS, MAIN, OUTLINES, Path, Shape, heading, pick, polyline, sign
 
 
@@ -23,6 +24,8 @@ Symbol = list[Part]
 # How many of each kind join a family, picked at random. They are what teaches the network to refuse a near miss.
 RELATIVES = (0, 1, 2, 3)
 DECORATED = (0, 1, 1)
+# The share of families that come from a series.
+FROM_SERIES = 0.16
 
 
 def bounds(nodes) -> tuple[complex, complex]:
@@ -115,7 +118,7 @@ def tipped(rng: Random, symbol: Symbol) -> Symbol:
     if path.closed or len(path.nodes) < 2:
         return attached(rng, symbol)
     tip, before = path.nodes[:2] if rng.random() < 0.5 else path.nodes[:-3:-1]
-    back = (before - tip) / (abs(before - tip) or 1) * rng.uniform(0.35, 0.9)
+    back = (before - tip) / (abs(before - tip) or 1) * rng.uniform(0.25, 0.9)
     spread = rect(1, rng.choice((0.55, 0.7, 0.7, 1.57, 2.5)))
     return [Part([polyline([tip + back * spread, tip, tip + back / spread], closed=rng.random() < 0.15)], tip)]
 
@@ -191,7 +194,31 @@ def decorated(rng: Random, symbol: Symbol) -> Symbol:
     return symbol
 
 
+def knob(rng: Random, symbol: Symbol) -> Symbol:
+    """A small ring or a stub, stuck on one side."""
+    middle, half = bounds(nodes_of(symbol))
+    side, size = 1j ** rng.randrange(4), rng.uniform(0.13, 0.33)
+    touch = middle + complex(side.real * half.real, side.imag * half.imag)
+    ring = shapes.curve([touch + size * (side + rect(1, shapes.TAU * i / 6)) for i in range(6)], closed=True)
+    return [Part([ring if rng.random() < 0.7 else polyline([touch, touch + side * (0.2 + 2 * size)])], touch)]
+
+
+def from_series(rng: Random) -> list[Symbol]:
+    """A few of one series, perhaps with the same thing added to each."""
+    figures, turn = pick(rng, SERIES), 1j ** rng.randrange(4) if rng.random() < 0.85 else heading(rng)
+    members = [
+        normalised([Part([path], bounds(path.nodes)[0]).moved(lambda node: node * turn) for path in figure])
+        for figure in rng.sample(figures, min(len(figures), rng.randint(2, 4)))
+    ]
+    if rng.random() < 0.55:
+        extra = rng.choice((knob, knob, addition))(rng, members[0])
+        members = [*members[: rng.choice((0, 1, 2))], *(normalised(symbol + extra) for symbol in members)]
+    return members
+
+
 def family(rng: Random) -> list[Symbol]:
+    if rng.random() < FROM_SERIES:
+        return from_series(rng)
     first = compose(rng, rng.choices((1, 2, 3, 4, 5, 7), (32, 30, 19, 10, 5, 3))[0])
     members = [first, *(relative(rng, first) for _ in range(rng.choice(RELATIVES)))]
     members += [decorated(rng, rng.choice(members)) for _ in range(rng.choice(DECORATED))]

@@ -32,13 +32,13 @@ class Recipe:
 def objective(model, ink, unfinished, turn):
     """`turn` is one of the square's eight symmetries, which makes new symbols of old ones."""
     ink = ink.float()
-    ends, shares = ink[:, :, :4].unflatten(2, (2, 2)), ink[:, :, 4:]
-    x, y = (turn[row, 0] * ends[:, :, 0] + turn[row, 1] * ends[:, :, 1] for row in range(2))
+    x, y = (turn[row, 0] * ink[:, :, 0] + turn[row, 1] * ink[:, :, 1] for row in range(2))
+    drawn = ink[:, :, 2]
     with torch.no_grad():
-        ideals = page.pictures(x[:, -1], y[:, -1], shares[:, -1])
-        alike, inks = lookalikes(ideals), ideals.sum((1, 2, 3)).log()
+        inks = page.pictures(x[:, -1], y[:, -1], drawn[:, -1]).sum((1, 2, 3)).log()
+        alike = lookalikes(page.pictures(page.squarer(x[:, -1]), page.squarer(y[:, -1]), drawn[:, -1]))
         x, y = page.distorted(x[:, :-1].flatten(0, 1), y[:, :-1].flatten(0, 1))
-        pictures = page.pictures(x, y, shares[:, :-1].flatten(0, 1))
+        pictures = page.pictures(x, y, drawn[:, :-1].flatten(0, 1))
     with torch.autocast(ink.device.type, torch.bfloat16, enabled=ink.is_cuda):
         outputs = model(pictures)
     return loss(outputs.float().unflatten(0, (len(ink), -1)), unfinished, alike, inks)

@@ -14,8 +14,9 @@ class ContestParams:
 
     per_lead_over_counter_example: float = 3
     """A symbol has at most this much evidence for each unit by which it leads the nearest counter-example."""
-    benefit_of_doubt: float = 0.5
-    """Is added to that lead over a built-in near miss: people mean a symbol more often than they mean its neighbour."""
+    over_built_in: float = 0.5
+    over_taught: float = -0.25
+    """Added to that lead. People mean a symbol more often than its neighbour, but the user's own "no" wins a tie."""
     refused: float = -2
     """It falls no lower for that: the ink is a near miss, not a scribble."""
     bare_stroke: float = 1.15
@@ -67,8 +68,8 @@ def without_counter_examples(contenders: Sequence[Contender]) -> list[Contender]
     for against in contenders:
         if against.entry.label is None and against.evidence > CONTEST.refused:
             for each, shape in shapes.items():
-                if against.entry.pack in (None, each.entry.pack):
-                    lead = shape - against.evidence + CONTEST.benefit_of_doubt * (against.entry.pack is not None)
+                if (pack := against.entry.pack) in (None, each.entry.pack):
+                    lead = shape - against.evidence + (CONTEST.over_built_in if pack else CONTEST.over_taught)
                     most = max(CONTEST.refused, CONTEST.per_lead_over_counter_example * lead)
                     each.evidence = min(each.evidence, most)
     return list(shapes)

@@ -38,13 +38,19 @@ class Example:
     def __init__(self, ink: Ink, method: type[Method], turning: bool) -> None:
         self.ink, self._method, self._turning = ink, method, turning
         self.description = method.describe(ink, turning)
+        self.beginnings: list[Beginning] | None = None
         strokes = ink.strokes if ink.timed else []
         self.log_pauses = log_pauses(float(after[0, 2] - before[-1, 2]) for before, after in pairwise(strokes))
 
-    @cached_property
-    def beginnings(self) -> list[Beginning]:
-        descriptions = (self._method.describe(part, self._turning) for part in beginnings(self.ink))
-        return [Beginning(description, self._method.gather([description])) for description in descriptions]
+    def begin(self) -> Iterator[None]:
+        """Work out `beginnings`, one at each step."""
+        if self.beginnings is None:
+            found = []
+            for part in beginnings(self.ink, self._turning):
+                description = self._method.describe(part, self._turning)
+                found.append(Beginning(description, self._method.gather([description])))
+                yield
+            self.beginnings = found
 
     @cached_property
     def motion(self) -> Motion:
@@ -113,8 +119,17 @@ class Entry:
 
     @cached_property
     def beginnings(self) -> list[Beginning]:
-        examples = self.typical[:1] if self.turning else self.typical  # each angle costs as much
-        return [part for example in examples for part in example.beginnings]
+        for _ in self.begin():
+            pass
+        return [part for example in self._beginners for part in example.beginnings or ()]
+
+    def begin(self) -> Iterator[None]:
+        for example in self._beginners:
+            yield from example.begin()
+
+    @property
+    def _beginners(self) -> list[Example]:
+        return self.typical[:1] if self.turning else self.typical  # each angle costs as much
 
     @cached_property
     def stroke_counts(self) -> Counter[int]:
@@ -149,8 +164,10 @@ class Entry:
         return harmonics(centred(self.typical[0].ink))
 
     def prepare(self) -> Iterator[None]:
+        """Work out what a judge would ask for."""
         if self.examples and "gathered" not in vars(self):
-            self.gathered, self.swipe, self.stroke_counts, self.log_pauses  # noqa: B018
+            for name in ("gathered", "angles", "swipe", "stroke_counts", "log_pauses", "flows", "orders"):
+                getattr(self, name)
             yield
 
 

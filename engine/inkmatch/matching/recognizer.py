@@ -53,8 +53,7 @@ class SymbolSet(ABC):
             entries.append(entry)
             yield from entry.prepare()
         for entry in foreseen(entries):
-            entry.beginnings  # noqa: B018
-            yield
+            yield from entry.begin()
 
     def recognize(self, strokes: Strokes, *, size: Size | None = None) -> Result:
         """Recognise one whole drawing. `size` is the surface's [width, height], which tells a tap from a swipe."""

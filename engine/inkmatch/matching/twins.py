@@ -68,5 +68,7 @@ def check_direction(
 
 def _takes_it(twin: Twin, rival: Contender, sight: Sight, entries: Sequence[Entry]) -> bool:
     """Two symbols may run opposite ways by chance. The less alike they are, the sooner shape overrules that."""
+    if len(sight.ink.strokes) not in rival.entry.stroke_counts:
+        return False
     lead = rival.evidence - float(sight.evidence[entries.index(twin.entry)]) if twin.entry in entries else 0
     return twin.evidence > SAME_SHAPE + max(0, lead)

@@ -13,9 +13,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from inkmatch.ink.drawing import Floats, Ink
+from inkmatch.ink.drawing import Box, Floats, Ink
 from inkmatch.matching.methods.base import TURNS, Match, Method, first_rows
-from inkmatch.matching.methods.maps import blurred, rasterise, trace
+from inkmatch.matching.methods.maps import Trace, blurred, rasterise, trace
 from inkmatch.matching.methods.network import network
 
 # The blurred picture's length beside the network's vector. It holds apart what the network is too lenient with.
@@ -54,12 +54,13 @@ BAR = BarParams()
 # After its vector, a description has 1 and the evidence that its business costs. A row has minus its bar and -1 there,
 # so that the product of the two is the evidence.
 _EXTRAS = 2
+_EVERY_OTHER = np.exp(1j * np.radians(TURNS[::2]))
 _STEPS = np.arange(len(TURNS))
 _SHIFTED = (_STEPS[:, None] + _STEPS) % len(TURNS)
 
 
-def _embedded(ink: Ink) -> Floats:
-    picture = rasterise(trace(ink.positions, ink.bounds, ink.extent), ink.bbox)
+def _embedded(path: Trace, box: Box) -> Floats:
+    picture = rasterise(path, box)
     learned, plain = network()(picture), blurred(picture)
     length = math.hypot(1, PICTURE_WEIGHT)
     vector = np.empty(len(learned) + len(plain) + _EXTRAS, np.float32)
@@ -68,6 +69,18 @@ def _embedded(ink: Ink) -> Floats:
     vector[-2] = 1
     vector[-1] = BAR.busy * BAR.evidence_per_cosine * math.log(max(1, float(picture.sum()) / BAR.circle_ink))
     return vector
+
+
+def _at_every_angle(path: Trace) -> Floats:
+    """Every other angle is the mean of its neighbours, which is nearly as good and halves the time of teaching."""
+    turns = _EVERY_OTHER[:, None] * path.points
+    xs, ys = turns.real, turns.imag
+    boxes = zip(*(side.tolist() for side in (xs.min(1), ys.min(1), xs.max(1), ys.max(1))), strict=True)
+    rows = np.repeat([_embedded(path._replace(points=each), box) for each, box in zip(turns, boxes, strict=True)], 2, 0)
+    between = rows[1::2, :-_EXTRAS]
+    between += np.roll(between, -1, 0)
+    between /= np.linalg.norm(between, axis=1, keepdims=True)
+    return rows
 
 
 def _aligned(turns: Floats, first: Floats) -> Floats:
@@ -97,7 +110,8 @@ class Learned(Method):
 
     @staticmethod
     def describe(ink: Ink, turning: bool) -> Floats:
-        return np.array([_embedded(ink.turned(degrees)) for degrees in TURNS]) if turning else _embedded(ink)[None]
+        path = trace(ink.positions, ink.bounds, ink.extent)
+        return _at_every_angle(path) if turning else _embedded(path, ink.bbox)[None]
 
     @staticmethod
     def gather(examples: Sequence[Floats], ideal: bool = False) -> Floats:
