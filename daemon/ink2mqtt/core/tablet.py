@@ -4,28 +4,25 @@ import asyncio
 import contextlib
 import math
 from collections import OrderedDict, deque
-from dataclasses import replace
 from enum import Enum, auto
 
 from ink2mqtt.core.announcer import Announcer
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events
+from ink2mqtt.core.intake import Intake
 from ink2mqtt.core.paces import Paces
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
-from ink2mqtt.protocol.orientation import UPRIGHT, Orientation
 from ink2mqtt.protocol.pen import PenEvent, decode_event
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
-from ink2mqtt.settings.engine import stream_params
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
 from ink2mqtt.system.signals import Signal
-from inkmatch import Event, InkError, InkStream, StreamParams
+from inkmatch import Event, InkError, InkStream
 from inkmatch.ink.strokes import checked
-from inkmatch.limits import Size
 from inkmatch.streaming.delivery import Arrival, Reception
 
 # A few errors at once tell a developer all that is wrong; after that, one a second.
@@ -87,15 +84,9 @@ class Tablet:
         self.complaints = Complaints(shared.events)
         # The throttle's: what the tablet may still spend, and the messages that wait for it, with their arrival times.
         self.allowance, self.backlog, self.backlog_bytes = allowance, deque[tuple[bytes, float]](), 0
-        self._preview = False
         self._reception = Reception()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
-        settings = shared.library.tablet(name)
-        orientation = Orientation(settings.rotate, settings.mirror)
-        self._orientation = None if orientation == UPRIGHT else orientation
-        self._fixed_size = settings.size
-        self._size: Size | None = None  # as the tablet gave it, before any turn
         self._renew()
 
     def take(self, payload: bytes, now: float) -> None:
@@ -109,7 +100,7 @@ class Tablet:
                 and seq == reception.sequence.expected
                 and deadline is not None
                 and now < deadline
-                and not (boot is not None or size or preview or self._orientation or shared.doubtful)
+                and not (boot is not None or size or preview or self._intake.turns or shared.doubtful)
             ):
                 events = self.stream.move(points, now)
                 # Only now: a message whose points were refused may be sent again.
@@ -126,7 +117,8 @@ class Tablet:
             self._refuse(payload, str(error))
 
     def follow_library(self) -> None:
-        self.stream.recognizer, self.stream.params = self._shared.library.symbols_for(self.name), self._params()
+        self.stream.recognizer = self._shared.library.symbols_for(self.name)
+        self.stream.params = self._intake.params()
 
     def wake(self) -> None:
         if self.state is State.IDLE:
@@ -184,35 +176,13 @@ class Tablet:
         shared.points += len(event.points)
         if event.type == "commit":
             reception.age.lift()
-        self.settle(self._feed(event, now, lands=not was_down), now)
+        self.settle(self._intake.feed(self.stream, event, now, was_down), now)
         if event.type == "up":
             reception.age.lift()
         if not self.announced:
             self.announced = True
             if not self.name.startswith(TRIAL_PREFIX):
                 shared.on_seen(self.name)
-
-    def _feed(self, event: PenEvent, now: float, lands: bool) -> list[Event]:
-        stream, kind, points, size = self.stream, event.type, event.points, event.size
-        if kind == "cancel":
-            return stream.cancel(now)
-        # A tablet need not send a down, so any message that begins a stroke may say what a down would.
-        lands = kind == "down" or (lands and bool(points))
-        if lands and event.preview != self._preview:
-            self._preview = event.preview
-            stream.params = self._params()
-        if self._orientation:
-            self._size = (size if lands else None) or self._size
-            points = self._orientation.points(points, self._fixed_size or self._size)
-            size = size and self._orientation.size(size)
-        if kind == "down":
-            return stream.down(points, now, size)
-        events = stream.down([], now, size) if lands and size else []
-        if kind == "move":
-            return events + stream.move(points, now)
-        if kind == "up":
-            return events + stream.up(points, now)
-        return events + (stream.move(points, now) if points else []) + stream.commit(now)
 
     def _note_loss(self, arrival: Arrival, now: float) -> None:
         if arrival is Arrival.AFTER_SHORT_HOLE:
@@ -244,18 +214,11 @@ class Tablet:
 
     def _renew(self) -> None:
         shared = self._shared
-        self.stream = InkStream(shared.library.symbols_for(self.name), self._params())
+        self._intake = Intake(self.name, shared.library)
+        self.stream = InkStream(shared.library.symbols_for(self.name), self._intake.params())
         self.stream.whole = self.name in shared.for_teaching
         self.stream.pauses = shared.paces.of(self.name)
         self._announcer = Announcer(self.name, self.stream, shared.events)
-        self._size = None
-
-    def _params(self) -> StreamParams:
-        library = self._shared.library
-        params = stream_params(library.settings.recognition, library.tablet(self.name), self._preview)
-        if self._orientation and params.size:
-            return replace(params, size=self._orientation.size(params.size))
-        return params
 
     def _count_points(self) -> None:
         self._shared.points += self.stream.pending_points - self.points
