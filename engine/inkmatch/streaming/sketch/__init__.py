@@ -1,7 +1,8 @@
 """The grouping for a whiteboard: symbols lie among wires, writing and other ink, and later strokes may change them.
 
-`page` measures how strokes lie, `figures` finds sets of them that resemble a symbol, `worth` weighs each in its
-surroundings, and `reading` chooses among them. This module reports the reading, and then each change to it.
+`page` measures how strokes lie, `figures` finds sets of them that hang together (`parts`) and resemble a symbol
+(`judging`), `worth` weighs each in its surroundings, and `reading` chooses among them (`packing`). This module reports
+the reading, and then each change to it.
 """
 
 from dataclasses import replace
@@ -36,12 +37,11 @@ class Sketch:
 
     def add(self, stroke: Stroke) -> list[Symbol]:
         symbols = []
-        if (stroke.pause or 0) > NEW_PAGE_MS:
+        if stroke.absence > NEW_PAGE_MS:
             symbols = self.flush()
             self.clear()
         reading = self._current()
         newest = reading.add(stroke)
-        reading.changed.add(newest.number)
         symbols += self._publish(self._held(newest))
         while reading.page.overfull:
             symbols += self._forget(next(iter(reading.page.marks.values())))
@@ -49,7 +49,7 @@ class Sketch:
 
     def retract(self, stroke: Stroke) -> None:
         reading = self._current()
-        reading.remove(next(reversed(reading.page.marks.values())))
+        reading.remove(next(mark for mark in reversed(reading.page.marks.values()) if mark.stroke is stroke))
         reading.revise()
 
     def wait_ms(self) -> float:
@@ -84,10 +84,11 @@ class Sketch:
         return reading
 
     def _held(self, newest: Mark) -> set[int]:
-        """The newest stroke, and those just before it that may yet become one symbol with it."""
+        """The newest stroke, and the lines and unknown ones just before it, which may yet make a symbol with it."""
         held = {newest.number}
         for mark in self._reading.page.before(newest, HELD_STROKES):
-            if mark.number in self._reports:
+            figure = self._reading.chosen.get(mark.number)
+            if mark.number in self._reports or (figure and not figure.line and newest.number not in figure.numbers):
                 break
             held.add(mark.number)
         return held

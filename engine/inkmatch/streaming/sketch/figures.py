@@ -1,83 +1,128 @@
 """A figure is a set of strokes that might be one symbol. This finds those that a new stroke completes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from inkmatch.ink.spacing import box_of, side
 from inkmatch.limits import MAX_POINTS
 from inkmatch.results import Verdict
 from inkmatch.streaming.grouping import Context
-from inkmatch.streaming.sketch.page import RECENT, Mark, Page, widest_gap
-
-# The recognitions that one stroke may cost.
-MOST_TRIES = 16
-# Strokes in a symbol, with its touch-ups.
-MOST_PARTS = 14
-# No part of a symbol lies further from the rest than this share of its size.
-WIDEST_GAP = 0.4
-# Strokes meet if they come within this share of the larger one's size.
-MEETING = 0.2
-# A touch-up stays within this share of the symbol's size of the ink that it mends.
-TOUCH_UP = 0.07
-# With less evidence than this, strokes resemble nothing.
-HOPELESS = -3.0
+from inkmatch.streaming.sketch.judging import judged
+from inkmatch.streaming.sketch.page import RECENT, Mark, Page
+from inkmatch.streaming.sketch.parts import breaks, cohesion, retraces, strays, widest_gap
 
 
-class Figure:
-    def __init__(self, marks: Sequence[Mark], verdict: Verdict) -> None:
+@dataclass(frozen=True)
+class SearchParams:
+    """Recognition is most of the cost, so only the groups that promise most are tried. Promise is in log-odds."""
+
+    most_tries: int = 8
+    """For one stroke."""
+    most_strokes: int = 14
+    """In a symbol, with its touch-ups."""
+    widest_gap: float = 0.4
+    """No part of a symbol lies further from the rest than this share of its size."""
+    meeting: float = 0.2
+    """Strokes meet if they come within this share of the larger one's size."""
+    least_promise: float = -2.5
+    each_stroke: float = 0.3
+    """Against a group's promise: most symbols have few strokes."""
+    each_break: float = 0.7
+    """Likewise, as nine symbols in ten are drawn in one go."""
+    each_theft: float = 1.5
+    """Likewise, for taking some of the strokes of a figure that is worth `firm`."""
+    firm: float = 3.0
+    hopeless: float = -3.0
+    """With less evidence, strokes resemble nothing and are no figure."""
+
+
+SEARCH = SearchParams()
+
+
+class Group:
+    """Strokes, oldest first."""
+
+    def __init__(self, marks: Sequence[Mark]) -> None:
         self.marks = marks
-        """Oldest first."""
         self.numbers = frozenset(mark.number for mark in marks)
-        self.result, self.evidence = verdict.result, verdict.evidence
         self.box = box_of([mark.stroke for mark in marks])
-        self.size = side(self.box)
+        self.size = side(self.box) or 1
+
+
+class Figure(Group):
+    def __init__(self, marks: Sequence[Mark], verdict: Verdict, cohesion: float) -> None:
+        super().__init__(marks)
+        self.result, self.evidence, self.cohesion = verdict.result, verdict.evidence, cohesion
+        name = self.result.candidates[0].label
+        self.line = name == "line" or (name != "arrow" and self.result._drawing.straight)
+        self.connector = self.line or name == "arrow"
+        """Whether it is as long as the distance that it spans, whatever the page's scale."""
         self.worth = 0.0
         """What the page gains by reading these strokes as one symbol, when that was last weighed."""
 
 
 def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], context: Context) -> list[Figure]:
-    """The figures whose newest stroke this is. `chosen` has those of the present reading, by stroke."""
-    figures: list[Figure] = []
-    tried: set[frozenset[Mark]] = set()
-    for group in _groups(mark, page, chosen):
-        if len(tried) == MOST_TRIES:
-            break
-        marks = sorted(set(group), key=lambda each: each.number)
-        if frozenset(marks) in tried or not _compact(marks):
+    """The figures that have this stroke. `chosen` has those of the present reading, by stroke."""
+    tries = []
+    for marks in dict.fromkeys(
+        tuple(sorted(set(each), key=attrgetter("number"))) for each in _groups(mark, page, chosen)
+    ):
+        if len(marks) > SEARCH.most_strokes or any(each.sealed for each in marks):
             continue
-        tried.add(frozenset(marks))
-        verdict = context.judge([each.stroke for each in marks])
-        if verdict.evidence > HOPELESS:
-            figures.append(Figure(marks, verdict))
+        group, gap = Group(marks), widest_gap(marks)
+        if gap <= SEARCH.widest_gap * group.size and sum(each.stroke.raw_points for each in marks) <= MAX_POINTS:
+            held = cohesion(marks, group.size, gap)
+            if (promise := _promise(group, held, chosen)) > SEARCH.least_promise:
+                tries.append((promise, marks, held))
+    tries.sort(key=lambda each: (len(each[1]) > 1, -each[0]))
+    figures = []
+    for _, marks, held in tries[: SEARCH.most_tries]:
+        verdict = judged([each.stroke for each in marks], context)
+        verdict = _touched_up(verdict, marks, chosen.get(max(marks, key=attrgetter("length")).number))
+        if verdict.evidence > SEARCH.hopeless:
+            figures.append(Figure(marks, verdict, held))
     return figures
 
 
-def _compact(marks: Sequence[Mark]) -> bool:
-    if len(marks) > MOST_PARTS or any(mark.sealed for mark in marks):
-        return False
-    if sum(len(mark.stroke.points) for mark in marks) > MAX_POINTS:
-        return False
-    return widest_gap(marks) <= WIDEST_GAP * side(box_of([mark.stroke for mark in marks]))
+def _touched_up(verdict: Verdict, marks: Sequence[Mark], symbol: Figure | None) -> Verdict:
+    """Going over a symbol again leaves it what it was, however much it smudges."""
+    if symbol is None or symbol.line or not symbol.result.label or symbol.evidence < verdict.evidence:
+        return verdict
+    added = [mark for mark in marks if mark.number not in symbol.numbers]
+    if len(added) != len(marks) - len(symbol.marks) or verdict.result.label not in (None, symbol.result.label):
+        return verdict
+    if not all(retraces(mark, symbol.marks, symbol.size) and not mark.curled for mark in added):
+        return verdict
+    return Verdict(replace(symbol.result, _drawing=verdict.result._drawing), symbol.evidence)
+
+
+def _promise(group: Group, held: float, chosen: Mapping[int, Figure]) -> float:
+    marks = group.marks
+    owners = {chosen[number] for number in group.numbers if number in chosen}
+    thefts = sum(owner.worth > SEARCH.firm and not owner.numbers <= group.numbers for owner in owners)
+    costs = SEARCH.each_stroke * len(marks) + SEARCH.each_break * len(breaks(marks)) + SEARCH.each_theft * thefts
+    return (held - strays(marks, group.size)) / max(1, len(marks) - 1) - costs
 
 
 def _groups(mark: Mark, page: Page, chosen: Mapping[int, Figure]) -> Iterator[Sequence[Mark]]:
-    """The likeliest first."""
+    """The strokes just drawn; the newest with a figure or a stroke that it meets; and chains."""
     recent = [mark, *page.before(mark, RECENT)]
-    yield from (recent[:count] for count in range(1, 6))
+    yield from (recent[:count] for count in range(1, len(recent) + 1))
     met = sorted((other for other in page.neighbours(mark) if _meet(mark, other)), key=lambda m: mark.to(m).gap)
     owners = list(dict.fromkeys(chosen[other.number] for other in met if other.number in chosen))[:3]
-    yield from ([*owner.marks, mark] for owner in owners)
-    yield from _chains(mark, page)
-    if len(recent) > 1 and recent[1] in met:
-        yield from ([*owner.marks, *recent[:2]] for owner in owners)
-    yield from (recent[:count] for count in range(6, RECENT + 2))
-    yield from ([other, mark] for other in met[:2])
+    for bases in [owner.marks for owner in owners] + [[other] for other in met[:2]]:
+        yield [*bases, mark]
+        if len(recent) > 1 and recent[1] in met:
+            yield [*bases, *recent[:2]]
+    yield from _chains(mark, page, chosen)
 
 
 def _meet(a: Mark, b: Mark) -> bool:
-    return a.to(b).gap <= MEETING * max(a.size, b.size)
+    return a.to(b).gap <= SEARCH.meeting * max(a.size, b.size)
 
 
-def _chains(mark: Mark, page: Page) -> Iterator[Sequence[Mark]]:
+def _chains(mark: Mark, page: Page, chosen: Mapping[int, Figure]) -> Iterator[Sequence[Mark]]:
     """Strokes that follow on from each other, end to end, whenever they were drawn."""
     chain = [mark]
     links: dict[Mark, float] = {}
@@ -85,8 +130,10 @@ def _chains(mark: Mark, page: Page) -> Iterator[Sequence[Mark]]:
         last = chain[-1]
         for other in page.neighbours(last):
             link = last.to(other).tips / (max(last.size, other.size) or 1)
-            if link < links.get(other, MEETING) and other not in chain:
-                links[other] = link
+            if link < SEARCH.meeting and other not in chain:
+                taken = other.number in chosen and chosen[other.number].worth > SEARCH.firm
+                unlike = min(last.size, other.size) < SEARCH.meeting * max(last.size, other.size)
+                links[other] = min(links.get(other, 1), link + SEARCH.meeting * (taken + unlike) / 2)
         if not links:
             return
         chain.append(min(links, key=links.__getitem__))

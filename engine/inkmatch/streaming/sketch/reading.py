@@ -1,20 +1,17 @@
-"""The best reading of a page: the figures, no two with a stroke in common, that are worth most together."""
+"""The best reading of a page, kept up to date with a bounded amount of work for each stroke."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from heapq import nlargest
-from itertools import islice
 
 from inkmatch.ink.strokes import Stroke
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.sketch.figures import Figure, figures_with
+from inkmatch.streaming.sketch.packing import best_packing
 from inkmatch.streaming.sketch.page import Mark, Page
-from inkmatch.streaming.sketch.worth import worth
+from inkmatch.streaming.sketch.worth import scale_of, worth
 
-# The strokes whose figures are weighed again at one time, and the figures among which one choice is made.
-MOST_REVISED, MOST_RIVALS = 40, 80
-# The partial readings kept while choosing. Real pages seldom have ten.
-BEAM = 24
+# The figures that are weighed again at one time, and those among which one choice is made.
+MOST_REVISED, MOST_RIVALS = 50, 80
 # The whole page is weighed again once its scale has changed by this factor.
 RESCALE = 1.15
 
@@ -25,89 +22,101 @@ class Reading:
         self.chosen: dict[int, Figure] = {}
         """By the number of each of its marks."""
         self.changed: set[int] = set()
-        """The marks that have been read anew since the caller emptied this."""
+        """The marks that are new, or read anew, since the caller took them out of this."""
         self._context = context
         self._figures: defaultdict[int, list[Figure]] = defaultdict(list)
+        self._holders: set[Figure] = set()
         self._stale: dict[int, None] = {}  # the marks whose figures are to be weighed again, the most urgent last
         self._scale = 0.0
 
     def add(self, stroke: Stroke) -> Mark:
-        mark = self.page.measure(stroke)
-        self.page.add(mark)
+        mark = self.page.add(stroke)
+        self.changed.add(mark.number)
         self.propose(mark)
         return mark
 
     def propose(self, mark: Mark) -> None:
+        known = {figure.numbers for figure in self._figures[mark.number]}
         for figure in figures_with(mark, self.page, self.chosen, self._context):
-            for number in figure.numbers:
+            for number in () if figure.numbers in known else figure.numbers:
                 self._figures[number].append(figure)
-        self._disturb([*self.page.neighbours(mark), mark])
+        self._disturb([*reversed(self.page.neighbours(mark)), mark])
         self.revise()
 
     def remove(self, mark: Mark) -> None:
         """Take a mark off the page, with every figure that has it."""
-        for figure in list(self._figures[mark.number]):
-            self._drop(figure)
+        self.seal([mark])
         del self._figures[mark.number]
         self._stale.pop(mark.number, None)
-        self.changed.discard(mark.number)
         self.page.remove(mark)
 
     def seal(self, marks: Sequence[Mark]) -> None:
         """Keep these marks out of every figure from now on."""
         for mark in marks:
             mark.sealed = True
-            for figure in list(self._figures.get(mark.number, ())):
+            for figure in list(self._figures[mark.number]):
                 self._drop(figure)
         self.changed -= {mark.number for mark in marks}
 
     def keep_only(self, figures: Iterable[Figure]) -> None:
-        for figure in {each for some in self._figures.values() for each in some}.difference(figures):
+        kept = set(figures)
+        for figure in dict.fromkeys(each for some in self._figures.values() for each in some if each not in kept):
             self._drop(figure)
 
     def best_with(self, stroke: Stroke) -> Figure | None:
-        """The figure that this stroke would complete. Nothing changes."""
+        """The figure that this stroke would complete. The reading stays as it is."""
+        mark = self.page.add(stroke)
         best, most = None, 0.0
-        for figure in figures_with(self.page.measure(stroke), self.page, self.chosen, self._context):
+        for figure in figures_with(mark, self.page, self.chosen, self._context):
             rivals = {self.chosen[number] for number in figure.numbers if number in self.chosen}
-            gain = worth(figure, self.page, self._scale) - sum(rival.worth for rival in rivals)
+            gain = worth(figure, self.page, self._scale, self._holders, ()) - sum(rival.worth for rival in rivals)
             if gain > most:
                 best, most = figure, gain
+        self.page.remove(mark)
         return best
 
     def revise(self) -> None:
-        """Catch up with what has changed, as far as a bounded amount of work allows."""
-        numbers = [self._stale.popitem()[0] for _ in range(min(len(self._stale), MOST_REVISED))]
-        figures = list(dict.fromkeys(figure for number in numbers for figure in self._figures[number]))
-        for figure in figures:
-            figure.worth = worth(figure, self.page, self._scale)
-        self._choose(figures)
-        scale = self._typical_size()
-        if not self._scale / RESCALE <= scale <= self._scale * RESCALE:
-            self._scale = scale
-            self._stale = dict.fromkeys(self.page.marks) | self._stale
-
-    def _typical_size(self) -> float:
-        newest = dict.fromkeys(islice(reversed(self.chosen.values()), 100))
-        sizes = sorted(figure.size for figure in newest if not figure.result._drawing.straight)
-        return sizes[len(sizes) * 2 // 3] if sizes else 0.0
+        """Catch up with what has changed, as far as one helping of work allows."""
+        room = MOST_REVISED
+        while self._stale and room > 0:
+            figures: dict[Figure, None] = {}
+            while self._stale and len(figures) < room:
+                figures |= dict.fromkeys(self._figures[self._stale.popitem()[0]])
+            room -= max(len(figures), MOST_REVISED // 3)
+            holders = _overlapping(self._holders, figures)
+            for figure in figures:
+                figure.worth = worth(figure, self.page, self._scale, holders, self._figures[figure.marks[0].number])
+            self._choose(list(figures))
+            scale = scale_of(self.page, self.chosen, self._figures)
+            if not self._scale / RESCALE <= scale <= self._scale * RESCALE:
+                self._scale = scale
+                self._stale = dict.fromkeys(self.page.marks) | self._stale
 
     def _disturb(self, marks: Iterable[Mark]) -> None:
         for mark in marks:
             self._stale.pop(mark.number, None)
             self._stale[mark.number] = None
 
+    def _is_chosen(self, figure: Figure) -> bool:
+        return self.chosen.get(figure.marks[0].number) is figure
+
     def _drop(self, figure: Figure) -> None:
         for number in figure.numbers:
             self._figures[number].remove(figure)
-        if self.chosen.get(figure.marks[0].number) is figure:
-            self._unchoose(figure)
+        if self._is_chosen(figure):
+            self._set(figure, chosen=False)
             self._disturb(figure.marks)
 
-    def _unchoose(self, figure: Figure) -> None:
+    def _set(self, figure: Figure, *, chosen: bool) -> None:
         self.changed |= figure.numbers
         for number in figure.numbers:
-            del self.chosen[number]
+            if chosen:
+                self.chosen[number] = figure
+            else:
+                del self.chosen[number]
+        if figure.result.label and not figure.connector:
+            self._holders ^= {figure}
+            self._disturb(self.page.within(figure.box))
 
     def _choose(self, figures: list[Figure]) -> None:
         """Choose again among these and their rivals. Chosen figures beyond those stay."""
@@ -121,38 +130,22 @@ class Reading:
                 more = [other for other in self._figures[number] if other.worth > 0 and other not in seen]
                 seen.update(more)
                 rivals += more
-        free = [
+        best = best_packing(
             figure
             for figure in rivals
             if figure.worth > 0 and all(self.chosen.get(number, figure) in seen for number in figure.numbers)
-        ]
-        best = _best_packing(free)
-        before = [figure for figure in rivals if self.chosen.get(figure.marks[0].number) is figure]
-        for figure in before:
-            if figure not in best:
-                self._unchoose(figure)
+        )
+        for figure in rivals:
+            if self._is_chosen(figure) and figure not in best:
+                self._set(figure, chosen=False)
         for figure in best:
-            if figure not in before:
-                self.changed |= figure.numbers
-                self.chosen.update(dict.fromkeys(figure.numbers, figure))
+            if not self._is_chosen(figure):
+                self._set(figure, chosen=True)
 
 
-def _best_packing(figures: list[Figure]) -> tuple[Figure, ...]:
-    """Goes through the strokes in order, and keeps the best reading for each set of later strokes that it has used."""
-    beginning: defaultdict[int, list[Figure]] = defaultdict(list)
-    for figure in figures:
-        beginning[figure.marks[0].number].append(figure)
-    origin = min(beginning, default=0)
-    readings: dict[int, tuple[float, tuple[Figure, ...]]] = {0: (0.0, ())}
-    for first in sorted(beginning):
-        options = [(sum(1 << (n - first) for n in figure.numbers), figure) for figure in beginning[first]]
-        following: dict[int, tuple[float, tuple[Figure, ...]]] = {}
-        for used, (total, taken) in readings.items():
-            ahead = used >> (first - origin)
-            steps = [(ahead | bits, total + f.worth, (*taken, f)) for bits, f in options if not ahead & bits]
-            for state, value, path in [(ahead, total, taken), *steps]:
-                if state >> 1 not in following or value > following[state >> 1][0]:
-                    following[state >> 1] = value, path
-        readings = dict(nlargest(BEAM, following.items(), key=lambda item: item[1][0]))
-        origin = first + 1
-    return max(readings.values(), key=lambda reading: reading[0])[1]
+def _overlapping(holders: Iterable[Figure], figures: Iterable[Figure]) -> list[Figure]:
+    """Those that reach into the box around all the figures."""
+    if not (boxes := [figure.box for figure in figures]):
+        return []
+    x0, y0, x1, y1 = (pick(sides) for pick, sides in zip((min, min, max, max), zip(*boxes, strict=True), strict=True))
+    return [h for h in holders if h.box[0] < x1 and h.box[1] < y1 and h.box[2] > x0 and h.box[3] > y0]

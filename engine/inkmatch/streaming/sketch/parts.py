@@ -1,0 +1,120 @@
+"""How well some strokes hang together, from how they lie and when they were drawn, whatever they resemble."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+
+from inkmatch.streaming.sketch.page import Mark
+
+
+@dataclass(frozen=True)
+class PartParams:
+    """Evidence is in log-odds, and a share is of the size of the whole."""
+
+    joined: float = 2.0
+    """For a stroke that runs along the rest, closes it or carries it on: wires and letters seldom do so by chance."""
+    stub: float = -0.5
+    """For one that heads straight away, as a wire does. A symbol's own lead makes up for it by the likeness."""
+    touch_up: float = 1.0
+    """For one that stays on the rest."""
+    dot: float = 0.7
+    """For a dot on the rest, which may also be the false start of a wire."""
+    redrawn: float = 4.0
+    """More where it is as long as the rest, so that a shape gone over twice is one shape."""
+    late: float = 0.4
+    """Against each interruption. It is small since few strokes that fit so well are there by chance."""
+    early: float = 1.5
+    """Against each small stroke that was there long before the rest: a detail comes after what it is a detail of."""
+    letter: float = 1.0
+    """Against a small stroke, for each of up to two others outside that it makes a word with."""
+    apart: float = 8.0
+    """Against the widest gap, for each share of it beyond `close_share`."""
+    on_share: float = 0.07
+    """A hand that goes over a line again keeps this close to it."""
+    close_share: float = 0.15
+    small_share: float = 0.3
+    """A smaller stroke may be a letter."""
+    full_share: float = 0.5
+    """A shorter stroke counts for less, in proportion."""
+
+
+PARTS = PartParams()
+
+
+def widest_gap(marks: Sequence[Mark]) -> float:
+    """The longest jump that it takes to get from any of these strokes to any other."""
+    first, *rest = marks
+    gaps = {mark: first.to(mark).gap for mark in rest}
+    widest = 0.0
+    while gaps:
+        nearest = min(gaps, key=gaps.__getitem__)
+        widest = max(widest, gaps.pop(nearest))
+        gaps = {mark: min(gap, nearest.to(mark).gap) for mark, gap in gaps.items()}
+    return widest
+
+
+def breaks(marks: Sequence[Mark]) -> list[int]:
+    """The places of the strokes before which the pen was busy with something else."""
+    return [place for place, (a, b) in enumerate(pairwise(marks), 1) if b.number > a.number + 1]
+
+
+def cohesion(marks: Sequence[Mark], size: float, gap: float) -> float:
+    """The evidence that these strokes, oldest first, are one thing. `gap` is their widest."""
+    body = max(marks, key=lambda mark: mark.length)
+    places = breaks(marks)
+    first_large = next((place for place, mark in enumerate(marks) if mark.size >= PARTS.small_share * size), 0)
+    early = max((place for place in places if place <= first_large), default=0)
+    total = sum(_belonging(mark, body, marks, size) for mark in marks[early:] if mark is not body)
+    total -= PARTS.late * len(places) + PARTS.early * early
+    return total - PARTS.apart * max(0, gap / size - PARTS.close_share)
+
+
+def strays(marks: Sequence[Mark], size: float) -> float:
+    """The evidence that some of these belong to a word. It changes as the word goes on."""
+    small = [mark for mark in marks if mark.mates and mark.size < PARTS.small_share * size]
+    numbers = {mark.number for mark in marks} if small else set()
+    return PARTS.letter * sum(min(2, len(mark.mates - numbers)) for mark in small)
+
+
+def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float) -> float:
+    others = [other for other in marks if other.number in mark.contacts]
+    away = _away(mark, others)
+    farthest = max(away)
+    if farthest < PARTS.on_share * size:
+        if mark.length > 3 * farthest:
+            return PARTS.touch_up + PARTS.redrawn * (
+                mark.length > 0.8 * body.length and retraces(body, [mark], 2 * size)
+            )
+        if mark.length < PARTS.on_share * size:
+            return PARTS.dot
+    leaving = min(1, (farthest - min(away)) / (0.9 * mark.length or 1)) ** 2
+    if leaving > 0.3 and _carries_on(mark, others, marks):
+        return PARTS.joined
+    return (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
+
+
+def retraces(mark: Mark, marks: Sequence[Mark], size: float) -> bool:
+    """Whether a stroke stays on these others."""
+    return max(_away(mark, marks)) < PARTS.on_share * size
+
+
+def _away(mark: Mark, others: Sequence[Mark]) -> list[float]:
+    """From each point of a stroke to the nearest of the others."""
+    alongs = [along for other in others if (along := mark.to(other).along) is not None]
+    return list(reduce(np.minimum, alongs).tolist()) if alongs else [math.inf]
+
+
+def _carries_on(mark: Mark, others: Sequence[Mark], marks: Sequence[Mark]) -> bool:
+    """Whether the stroke takes up where another stopped, and nothing else is there."""
+    for other in others:
+        back = other.to(mark)
+        near = PARTS.close_share * min(max(mark.size, other.size), 2 * min(mark.size, other.size))
+        if back.tips < near and abs(other.ends[0] - other.ends[1]) > other.size / 2:
+            thirds = (other.to(third) for third in marks if third is not mark)
+            if all((third.first if back.first < back.last else third.last) > 2 * near for third in thirds):
+                return True
+    return False
