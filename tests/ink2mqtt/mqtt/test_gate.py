@@ -7,6 +7,7 @@ import pytest
 
 from ink2mqtt.integrations.homeassistant import payloads
 from ink2mqtt.mqtt import MessageRefused
+from ink2mqtt.tools.client import open_library
 from support.brokers import Mosquitto, Nats
 from support.client import listen
 from support.ink import NEW_SYMBOL, shape
@@ -115,3 +116,16 @@ async def test_a_broker_that_allows_one_connection_for_a_login_is_not_scouted(tm
         await core.publish("ink/test", bytes(50_000))
         assert core.counters.connections == 2
         assert "allows no second connection" in caplog.text
+
+
+async def test_a_library_at_its_limits_is_imported_listed_and_exported(serve):
+    core = await serve(cluster={"filters": []})
+    sets = {f"set {n}": [f"{'long label ' * 8}{member}" for member in range(20)] for n in range(1000)}
+    async with open_library(core.settings) as library:
+        await library.import_({"examples": [{"label": "spiral", "strokes": SPIRAL}], "sets": sets})
+        assert (await library.request("list"))["sets"] == sets
+        exported = await library.export()
+    assert (exported["sets"], exported["examples"][0]["strokes"]) == (sets, SPIRAL)
+    worker = await serve(cluster={"worker": "w", "filters": ["ink/desk/pen"]})
+    await until(lambda: worker.library.setup.sets == sets)
+    assert (core.counters.connections, worker.counters.connections) == (1, 1)
