@@ -9,6 +9,12 @@ CODES = {
     "my": (3, 0x36),
     "tool": (3, 0x37),
     "id": (3, 0x39),
+    "force": (3, 0x3A),
+    "distance": (3, 0x3B),
+    "left": (1, 0x110),
+    "finger": (1, 0x145),
+    "two": (1, 0x14D),
+    "next": (0, 2),
     "pen": (1, 0x140),
     "rubber": (1, 0x141),
     "touch": (1, 0x14A),
@@ -28,6 +34,8 @@ PEN = device(["pen", "rubber", "touch"], x=(0, 1000, 10), y=(0, 1000, 10), press
 SCREEN = device(
     ["touch"], x=(0, 1000, 0), y=(0, 1000, 0), slot=(0, 9, 0), mx=(0, 1000, 0), my=(0, 1000, 0), id=(0, 65535, 0)
 )
+# The multi-touch protocol's type A.
+SLOTLESS = device([], mx=(0, 1000, 0), my=(0, 1000, 0))
 
 
 def recording(header, *frames):

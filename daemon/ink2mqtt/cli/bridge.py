@@ -1,5 +1,6 @@
 """`bridge`: publish a Linux pen tablet or touch screen."""
 
+import re
 import sys
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from ink2mqtt.cli.common import Broker, JsonOption, run_async
 from ink2mqtt.cli.terminal import print_json, print_table, remark
-from ink2mqtt.errors import SetupError
+from ink2mqtt.errors import SetupError, UserError
 
 
 def bridge(
@@ -22,6 +23,7 @@ def bridge(
         str | None, typer.Option(metavar="W:H", help="The surface's shape, such as 16:9, if the device doesn't say.")
     ] = None,
     rotate: Annotated[int, typer.Option(metavar="0|90|180|270", help="Turn the ink clockwise.")] = 0,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right, after any turn.")] = False,
     as_json: JsonOption = False,
     *,
     broker: Broker,
@@ -32,8 +34,7 @@ def bridge(
     if list_devices:
         _list(as_json)
         return
-    import socket
-
+    from ink2mqtt.protocol.orientation import Orientation
     from ink2mqtt.publisher import PenPublisher
     from ink2mqtt.system.logs import configure as configure_logs
     from ink2mqtt.tools.bridge.loop import BridgeOptions
@@ -41,11 +42,26 @@ def bridge(
 
     if rotate % 90:
         raise typer.BadParameter("give 0, 90, 180 or 270", param_hint="--rotate")
-    options = BridgeOptions(device, grab, _ratio(aspect) if aspect else None, rotate)
+    options = BridgeOptions(device, grab, _ratio(aspect) if aspect else None, Orientation(rotate % 360, mirror))
     settings = broker.settings()
     configure_logs(settings.log_level)
-    name = tablet or socket.gethostname().partition(".")[0]
+    name = _name(tablet)
     run_async(serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))
+
+
+def _name(given: str | None) -> str:
+    import socket
+    from urllib.parse import unquote
+
+    from ink2mqtt.protocol.topics import check_tablet
+
+    name = given or socket.gethostname().partition(".")[0]
+    # systemd writes the instance "küche" as k\xc3\xbcche. Its own way back, %I, also turns each hyphen into a slash.
+    name = re.sub(r"(\\x[0-9a-f]{2})+", lambda escaped: unquote(escaped[0].replace("\\x", "%")), name)
+    try:
+        return check_tablet(name)
+    except UserError as error:
+        raise SetupError(f"--tablet: {error}") from None
 
 
 def _ratio(text: str) -> float:

@@ -3,7 +3,8 @@ import pytest
 from ink2mqtt.formats import FileError, evemu, read_drawings
 from ink2mqtt.formats.decoder import BTN_TOUCH, Decoder, Surface
 from ink2mqtt.formats.reading import read_text
-from support.recordings import PEN, SCREEN, device, recording
+from ink2mqtt.protocol.orientation import Orientation
+from support.recordings import PEN, SCREEN, SLOTLESS, device, recording
 
 
 def decode(header, *frames, pressed=(), **options):
@@ -53,7 +54,7 @@ def test_unequal_resolutions_are_corrected():
     ],
 )
 def test_a_screen_can_be_given_its_shape_and_turned(turn, point, size):
-    actions, decoder = decode(SCREEN, "id=1 mx=100 my=200 touch=1", aspect=2, turn=turn)
+    actions, decoder = decode(SCREEN, "id=1 mx=100 my=200 touch=1", aspect=2, orientation=Orientation(turn))
     assert (actions[0].points[0][:2], decoder.size) == (point, size)
 
 
@@ -80,6 +81,37 @@ def test_a_finger_that_turns_out_to_be_a_palm_is_no_stroke_and_blocks_no_other()
 def test_after_dropped_events_nothing_is_drawn_until_the_next_touch():
     actions = outline(PEN, "x=1 y=1 touch=1", "dropped=0 x=500", "y=7", "touch=0", "touch=1 x=2")
     assert actions == [("down", 1, 1), *[("lost",)] * 3, ("down", 2, 7)]
+
+
+def test_a_palm_whose_end_was_dropped_does_not_keep_its_slot():
+    frames = "id=1 tool=2 mx=9 my=9 touch=1", "dropped=0", "touch=0", "id=3 mx=1 my=1 touch=1"
+    assert outline(SCREEN, *frames)[-1] == ("down", 1, 1)
+
+
+def test_a_hovering_finger_draws_nothing():
+    frames = "id=1 distance=1 mx=1 my=1", "mx=2", "distance=0 touch=1", "distance=1 touch=0"
+    assert outline(SCREEN, *frames) == [("down", 2, 1), ("up",)]
+
+
+def test_a_second_finger_that_has_no_slot_spoils_the_stroke():
+    assert outline(SCREEN, "id=1 mx=1 my=1 touch=1", "two=1 mx=9") == [("down", 1, 1), ("lost",)]
+
+
+@pytest.mark.parametrize("lift", ["next=0", "mx=5 my=2 force=0 next=0"])
+def test_a_screen_without_slots_draws(lift):
+    frames = "mx=1 my=2 next=0", "mx=1 my=2 next=0", "mx=5 my=2 next=0", lift, "mx=7 my=7 next=0"
+    assert outline(SLOTLESS, *frames) == [("down", 1, 2), ("move", 5, 2), ("up",), ("down", 7, 7)]
+
+
+def test_a_screen_without_slots_may_lift_by_its_key_alone():
+    header = device(["touch"], mx=(0, 9, 0), my=(0, 9, 0))
+    assert outline(header, "touch=1 mx=1 my=2 next=0", "finger=1", "touch=0") == [("down", 1, 2), ("up",)]
+
+
+def test_without_slots_a_second_finger_spoils_the_stroke_and_a_palm_does_not():
+    one, other, palm = "mx=1 my=1 next=0", "mx=50 my=50 next=0", "tool=2 mx=90 my=90 next=0"
+    assert outline(SLOTLESS, one, f"{one} {other}", other, "next=0") == [("down", 1, 1), *[("lost",)] * 3]
+    assert outline(SLOTLESS, f"{palm} {one}", f"{other} {palm}", palm) == [("down", 1, 1), ("move", 50, 50), ("up",)]
 
 
 def test_a_stroke_that_began_before_the_device_was_opened_is_no_stroke():

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ink2mqtt.errors import SetupError, printable
 from ink2mqtt.formats.decoder import Decoder, DeviceError, InputEvent
+from ink2mqtt.protocol.orientation import UPRIGHT, Orientation
 from ink2mqtt.publisher import MAX_AGE_MS, PenPublisher
 from ink2mqtt.tools.bridge import device as devices
 
@@ -26,7 +27,7 @@ class BridgeOptions:
     device: str | None = None  # a path or part of a name; None takes the only pen, or else the only touch screen
     grab: bool = False
     aspect: float | None = None
-    turn: int = 0
+    orientation: Orientation = UPRIGHT
 
 
 async def run(options: BridgeOptions, pen: PenPublisher) -> None:
@@ -48,18 +49,25 @@ async def run(options: BridgeOptions, pen: PenPublisher) -> None:
 
 
 async def _forward(device: devices.Device, options: BridgeOptions, pen: PenPublisher) -> None:
-    decoder = Decoder(device.surface(), options.aspect, options.turn)
+    decoder = Decoder(device.surface(), options.aspect, options.orientation)
     try:
         async for events in device.batches():
             for event in events:
                 _publish(decoder, event, pen)
-            # The kernel answers with its present state, so the events that we hold have to be used up first.
-            if decoder.out_of_sync:
-                decoder.resync(device.surface())
+                if decoder.out_of_sync:
+                    decoder.resync(device.catch_up())
+                    break
     except OSError:
-        if pen.is_down:
-            pen.abandon("the device was unplugged")
+        break_off(pen, "the device was unplugged")
         raise
+
+
+def break_off(pen: PenPublisher, why: str) -> None:
+    """No more ink will come. That is no pause, which would make a symbol of the strokes so far."""
+    if pen.is_down:
+        pen.abandon(why)
+    elif pen.connected:
+        pen.cancel()
 
 
 def _publish(decoder: Decoder, event: InputEvent, pen: PenPublisher) -> None:
@@ -96,8 +104,8 @@ def _find(wanted: str | None, known: devices.Description | None) -> devices.Desc
     elif wanted:
         matches = [each for each in found if wanted.casefold() in each.name.casefold()]
     else:
-        # A laptop's touchpad would fire a swipe whenever the pointer moves.
-        matches = [each for each in found if each.kind != "touchpad"]
+        # A touchpad or a mouse would fire a swipe whenever it drags the pointer.
+        matches = [each for each in found if each.kind in ("pen", "touch screen")]
     matches = [each for each in matches if each.kind == "pen"] or matches
     if len(matches) > 1:
         choices = "; ".join(f"{each.path} ({each.name})" for each in matches)

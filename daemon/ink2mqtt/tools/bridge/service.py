@@ -5,7 +5,7 @@ import signal
 
 from ink2mqtt.publisher import PenPublisher
 from ink2mqtt.system import systemd
-from ink2mqtt.tools.bridge.loop import BridgeOptions, run
+from ink2mqtt.tools.bridge.loop import BridgeOptions, break_off, run
 
 
 async def serve(options: BridgeOptions, pen: PenPublisher) -> None:
@@ -21,4 +21,5 @@ async def serve(options: BridgeOptions, pen: PenPublisher) -> None:
         systemd.notify("STOPPING=1")
         for task in (*tasks, watchdog):
             task.cancel()
+        break_off(pen, "the bridge is stopping")
         done.pop().result()
