@@ -32,7 +32,7 @@ def device(keys, **axes):
 
 PEN = device(["pen", "rubber", "touch"], x=(0, 1000, 10), y=(0, 1000, 10), pressure=(0, 100, 0))
 SCREEN = device(
-    ["touch"], x=(0, 1000, 0), y=(0, 1000, 0), slot=(0, 9, 0), mx=(0, 1000, 0), my=(0, 1000, 0), id=(0, 65535, 0)
+    ["touch"], **dict.fromkeys(["x", "y", "mx", "my"], (0, 1000, 0)), slot=(0, 9, 0), id=(0, 65535, 0), tool=(0, 2, 0)
 )
 # The multi-touch protocol's type A.
 SLOTLESS = device([], mx=(0, 1000, 0), my=(0, 1000, 0))

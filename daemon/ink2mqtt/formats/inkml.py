@@ -6,8 +6,10 @@ more, so that no stroke is lost.
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -24,7 +26,7 @@ _INK = ("trace", "traceGroup", "traceView")
 
 @dataclass(frozen=True)
 class _Piece:
-    trace: Element
+    trace: Element  # the first of its path
     points: range
 
 
@@ -43,26 +45,29 @@ class _Reader:
         self.first_of: dict[Element, Element] = {}
         self.visible: list[Element] = []
         self._collect(document.root, Context(), hidden=False)
-        self.strokes = {first: self.contexts.stroke(*chain) for first, chain in self.chains.items()}
-        self.unused = {trace: bytearray([1]) * len(stroke) for trace, stroke in self.strokes.items()}
-        self.budget: float = MAX_UNFOLDING * (sum(map(len, self.strokes.values())) + len(list(document.root.iter())))
+        self.paths = {first: self.contexts.path(*chain) for first, chain in self.chains.items()}
+        self.pieces = {
+            trace: _Piece(first, range(*span))
+            for first, (traces, _) in self.chains.items()
+            for trace, span in zip(traces, pairwise(accumulate(self.paths[first].counts, initial=0)), strict=True)
+        }
+        self.unused = {trace: bytearray(path.touching) for trace, path in self.paths.items()}
+        self.budget: float = MAX_UNFOLDING * (sum(map(len, self.unused.values())) + len(list(document.root.iter())))
 
     def drawings(self) -> Iterator[Drawing]:
         root = self.document.root
         notes = _annotations(root)
         groups = _labelled(root)
         for group in groups:
-            # A stroke that was written in several traces is one stroke, however many of them the group lists.
-            pieces = dict.fromkeys(_flatten(self._tree(group, 0)))
-            yield self._drawing(group, list(map(self._take, pieces)), notes)
+            yield self._drawing(group, self._take(_flatten(self._tree(group, 0))), notes)
+        rest = [stroke for trace in self.visible for stroke in _runs(self.paths[trace].points, self.unused[trace])]
         if groups:
-            rest = [stroke for trace in self.visible for stroke in self._leftovers(trace)]
             yield Drawing.from_record({"writer": notes.get("writer"), "strokes": rest}, self.document.place(root))
         else:
             shown = [piece for view in root if view.tag in _INK for piece in _flatten(self._tree(view, 0))]
             visible = set(self.visible)
-            defined = [self._take(piece) for piece in shown if piece.trace not in visible]
-            yield self._drawing(root, [self.strokes[trace] for trace in self.visible] + defined, notes)
+            defined = self._take(piece for piece in shown if piece.trace not in visible)
+            yield self._drawing(root, rest + defined, notes)
 
     def _drawing(self, element: Element, strokes: list[Stroke], shared: dict[str, str]) -> Drawing:
         notes, place = _annotations(element), self.document.place(element)
@@ -81,7 +86,7 @@ class _Reader:
             elif element.tag == "context" and not hidden:
                 current = self.contexts.define(element, current)
             elif element.tag == "traceFormat" and not hidden:
-                current = Context(element, current.source)
+                current = replace(current, trace_format=element)
 
     def _add_trace(self, trace: Element, context: Context, hidden: bool) -> None:
         if trace.get("type") == "penUp":
@@ -100,8 +105,7 @@ class _Reader:
     def _tree(self, element: Element, depth: int) -> _Tree:
         self._spend(element, 1 + len(element) if depth <= MAX_DEPTH else math.inf)
         if element.tag == "trace":
-            first = self.first_of.get(element)
-            return [] if first is None else _Piece(first, range(len(self.strokes[first])))
+            return self.pieces.get(element, [])
         target = self.contexts.target(element, "traceDataRef")
         if target is None:
             return [self._tree(child, depth + 1) for child in element if child.tag in _INK]
@@ -116,17 +120,25 @@ class _Reader:
         if self.budget < 0:
             raise self.document.error(element, "trace views refer to each other in a circle, or repeat too much ink")
 
-    def _take(self, piece: _Piece) -> Stroke:
-        self._spend(piece.trace, len(piece.points))
-        start, stop = piece.points.start, piece.points.start + len(piece.points)
-        self.unused[piece.trace][start:stop] = bytes(len(piece.points))
-        return self.strokes[piece.trace][start:stop]
+    def _take(self, pieces: Iterable[_Piece]) -> list[Stroke]:
+        joined: list[_Piece] = []
+        ends: dict[tuple[Element, int], int] = {}  # where a trace's continuation would start -> its place in `joined`
+        for piece in filter(lambda piece: piece.points, dict.fromkeys(pieces)):
+            self._spend(piece.trace, len(piece.points))
+            index = ends.pop((piece.trace, piece.points.start), len(joined))
+            start = joined[index].points.start if index < len(joined) else piece.points.start
+            joined[index : index + 1] = [_Piece(piece.trace, range(start, piece.points.stop))]
+            ends[piece.trace, piece.points.stop] = index
+        strokes = []
+        for piece in joined:
+            path, span = self.paths[piece.trace], slice(piece.points.start, piece.points.stop)
+            self.unused[piece.trace][span] = bytes(len(piece.points))
+            strokes += _runs(path.points[span], path.touching[span])
+        return strokes
 
-    def _leftovers(self, trace: Element) -> Iterator[Stroke]:
-        unused, stop = self.unused[trace] + b"\0", 0
-        while (start := unused.find(1, stop)) >= 0:
-            stop = unused.index(0, start)
-            yield self.strokes[trace][start:stop]
+
+def _runs(points: Stroke, wanted: bytes | bytearray) -> list[Stroke]:
+    return [points[slice(*run.span())] for run in re.finditer(b"\1+", wanted)]
 
 
 def _annotations(element: Element) -> dict[str, str]:

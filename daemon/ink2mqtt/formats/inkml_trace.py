@@ -43,6 +43,11 @@ def width(text: str) -> int:
     return len(_VALUE.findall(text.partition(",")[0].strip()))
 
 
+def count(text: str) -> int:
+    """How many points a trace has."""
+    return sum(1 for point in text.split(",") if point.strip())
+
+
 def _plain(text: str, channels: int) -> list[list[float]] | None:
     """Most files have nothing but numbers and spaces, which split several times as fast as the grammar reads them."""
     rows = [point.split() for point in text.split(",")]

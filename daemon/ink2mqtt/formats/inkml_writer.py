@@ -8,10 +8,13 @@ from ink2mqtt.formats.drawing import Drawing, Stroke
 
 # One context for each kind of point, named after its channels.
 _CONTEXTS = {2: "XY", 3: "XYT", 4: "XYTF"}
+# Without `respectTo`, a time would count from the start of its own trace.
+_ATTRIBUTES = {"T": ' units="ms" respectTo="#origin"', "F": ' max="1"'}
 
 
 def write(drawings: Iterable[Drawing]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<ink xmlns="http://www.w3.org/2003/InkML">\n  <definitions>\n'
+    yield '    <timestamp xml:id="origin" time="0"/>\n'
     for names in _CONTEXTS.values():
         channels = "".join(map(_channel, names))
         yield f'    <context xml:id="{names}"><traceFormat>{channels}</traceFormat></context>\n'
@@ -28,8 +31,7 @@ def write(drawings: Iterable[Drawing]) -> Iterator[str]:
 
 
 def _channel(name: str) -> str:
-    units = ' units="ms"' if name == "T" else ""
-    return f'<channel name="{name}" type="double"{units}/>'
+    return f'<channel name="{name}" type="double"{_ATTRIBUTES.get(name, "")}/>'
 
 
 def _annotation(kind: str, text: str) -> str:

@@ -21,6 +21,8 @@ MAX_FILE_BYTES = 128 * 2**20
 # What is taken from a folder, which tends to hold licences and notes as well.
 SUFFIXES = {".jsonl", ".ndjson", ".json", ".xml", ".inkml", ".svg", ".svgz", ".events", ".evemu"}
 
+_FORMATS = "JSON Lines, Quick, Draw! ndjson, $-family XML, InkML, SVG or an evemu recording"
+_BINARY = re.compile("[\x00-\x08]")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{1,100}?encoding\s*=\s*["']([\w.-]+)["']""")
 _EVEMU_START = re.compile(r"(?:#[^\n]*\n\s*)*+[NIPBAE]: ")
 
@@ -46,8 +48,7 @@ def read_text(text: str, name: str) -> Iterator[Drawing]:
     elif _EVEMU_START.match(start):
         drawings = evemu.read(text, name)
     elif start:
-        formats = "JSON Lines, Quick, Draw! ndjson, $-family XML, InkML, SVG or an evemu recording"
-        raise FileError(f"{name}: not {formats}: it starts with {quote(start[:20])}")
+        raise _foreign(name, start)
     else:
         raise FileError(f"{name}: the file is empty")
     found = False
@@ -59,10 +60,16 @@ def read_text(text: str, name: str) -> Iterator[Drawing]:
         raise FileError(f"{name}: there is no ink in it")
 
 
+def _foreign(name: str, start: str) -> FileError:
+    if _BINARY.search(start) or start.startswith("%PDF"):
+        return FileError(f"{name}: a binary file, not {_FORMATS}; export it from its program as SVG or InkML")
+    return FileError(f"{name}: not {_FORMATS}: it starts with {quote(start[:20])}")
+
+
 def _read_xml(document: Document) -> Iterator[Drawing]:
     root = document.root
     if root.tag == "svg":
-        from ink2mqtt.formats import svg  # svgelements is slow to import
+        from ink2mqtt.formats import svg  # its libraries are slow to import
 
         return svg.read(document)
     if root.tag == "ink":
@@ -116,5 +123,8 @@ def _decode(data: bytes, name: str) -> str:
     except LookupError:
         raise FileError(f"{name}: unknown encoding {encoding}") from None
     except UnicodeError as error:
+        start = data[:10_000].decode(encoding, "replace").lstrip()
+        if _BINARY.search(start) or not start.startswith(("{", "[", "<", "#", "N:")):
+            raise _foreign(name, start) from None
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise FileError(f"{name}:{line}: not valid {encoding} text; save the file as UTF-8") from None

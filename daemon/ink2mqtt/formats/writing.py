@@ -11,7 +11,11 @@ from ink2mqtt.formats.drawing import Drawing, FileError
 from ink2mqtt.system.files import write_whole
 
 _WRITERS = {"jsonl": jsonl.write, "inkml": inkml_writer.write, "svg": svg_writer.write}
-_BY_SUFFIX = {".inkml": "inkml", ".xml": "inkml", ".svg": "svg"}
+_BY_SUFFIX = {".inkml": "inkml", ".xml": "inkml", ".svg": "svg", ".svgz": "svg"}
+# Names that promise what is never written: binary files, and text that is not ink.
+_BINARY = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".pdf", ".zip", ".docx", ".pptx", ".xlsx"}
+_BINARY |= {".rm", ".one", ".isf", ".xopp", ".npz", ".npy", ".parquet"}
+_OTHER_TEXT = {".csv", ".tsv", ".html", ".htm", ".eps", ".dxf", ".yaml", ".yml", ".excalidraw", ".events", ".evemu"}
 
 
 def serialize(drawings: Iterable[Drawing], to: str) -> Iterator[str]:
@@ -45,13 +49,15 @@ def appending(path: Path | None) -> Iterator[Callable[[Drawing], None]]:
 
 
 def write_file(path: Path | None, pieces: Iterable[str]) -> None:
-    """Write text as UTF-8, packed if the name ends in .gz. With no path, or "-", it goes to standard output."""
+    """Write text as UTF-8, packed if the name ends in .gz or .svgz. No path, or "-", is standard output."""
     if path is None or str(path) == "-":
         sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
         sys.stdout.buffer.flush()
         return
+    if _suffix(path) in _BINARY:
+        raise FileError(f"{path}: can't write {_suffix(path)} files; for a picture, name it .svg")
     data = "".join(pieces).encode()
-    if path.suffix.lower() == ".gz":
+    if path.suffix.lower() in (".gz", ".svgz"):
         data = compress(data, 6)
     try:
         if path.exists() and not path.is_file():
@@ -63,5 +69,11 @@ def write_file(path: Path | None, pieces: Iterable[str]) -> None:
 
 
 def _format_for(path: Path | None) -> str:
-    name = path.name.lower().removesuffix(".gz") if path else ""
-    return _BY_SUFFIX.get(Path(name).suffix, "jsonl")
+    suffix = _suffix(path) if path else ""
+    if suffix in _BINARY | _OTHER_TEXT:
+        raise FileError(f"{path}: can't write {suffix} files; name it .jsonl, .inkml or, for a picture, .svg")
+    return _BY_SUFFIX.get(suffix, "jsonl")
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix

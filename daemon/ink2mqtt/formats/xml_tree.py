@@ -4,6 +4,8 @@ defusedxml refuses entities, and the builder stops at the first element past a l
 than the part that was read. Namespaces are dropped: programs disagree on prefixes, and many leave them out.
 """
 
+import contextlib
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
 
@@ -50,6 +52,16 @@ class Document:
     def error(self, element: Element, cause: object) -> FileError:
         return FileError(f"{self.place(element)}: {cause}")
 
+    @contextlib.contextmanager
+    def blaming(self, element: Element) -> Iterator[None]:
+        """A bad value is reported at this element."""
+        try:
+            yield
+        except (ValueError, ArithmeticError) as error:
+            raise self.error(element, error) from None
+        except RecursionError:
+            raise self.error(element, "something in it is nested too deep") from None
+
     def _line(self) -> int:
         return int(self._expat.CurrentLineNumber) + self._skipped_lines
 
@@ -65,7 +77,9 @@ class Document:
             raise FileError(f"{self.name}:{self._line()}: nested more than {MAX_DEPTH} deep")
         if len(self._lines) >= MAX_ELEMENTS:
             raise FileError(f"{self.name}:{self._line()}: more than {MAX_ELEMENTS:,} elements; split the file")
-        element = self._builder.start(_local(tag), {_local(key): value for key, value in attributes.items()})
+        # A plain attribute outranks an editor's own of the same name, such as sodipodi:cx.
+        named = {_local(key): attributes.get(_local(key), value) for key, value in attributes.items()}
+        element = self._builder.start(_local(tag), named)
         self._lines[element] = self._line()
 
     def end(self, tag: str) -> None:

@@ -121,6 +121,59 @@ def test_one_long_trace_can_be_cut_into_many_symbols():
     assert [len(drawing.strokes[0]) for drawing in read(trace + views)] == [10] * 100
 
 
+def test_a_view_counts_within_the_trace_that_it_names():
+    traces = (
+        '<trace id="a" continuation="begin">0 0,1 1</trace><trace id="b" continuation="end" priorRef="#a">3 3,4 4,5 5'
+    )
+    view = '<traceView traceDataRef="#b" from="1" to="2"/>'
+    assert labelled(f"{traces}</trace>{group('b', view)}") == [
+        ("b", [[[3, 3], [4, 4]]]),
+        (None, [[[0, 0], [1, 1]], [[5, 5]]]),
+    ]
+
+
+@pytest.mark.parametrize(("channel", "on", "off"), [('S type="boolean"', "T", "F"), ("F", "9", "0")])
+def test_a_trace_draws_only_while_the_tip_is_down(channel, on, off):
+    trace = f'<trace type="indeterminate">9 9 {off},0 0 {on},1 1 {on},5 5 {off},1 0 {on},0 1 {on}</trace>'
+    for body in (trace, group("x", trace)):
+        assert strokes(channels("X", "Y", channel) + body) == [[[0, 0], [1, 1]], [[1, 0], [0, 1]]]
+
+
+def canvas(*mappings):
+    return f'<context xml:id="c"><canvasTransform>{"".join(mappings)}</canvasTransform></context>'
+
+
+@pytest.mark.parametrize(
+    "mappings",
+    [
+        '<mapping type="affine"><affine>2 0 1,0 -1 100,0 0 1</affine></mapping>',
+        '<mapping type="unknown"/><mapping type="affine"><affine>.5 0 -.5,0 -1 100,</affine></mapping>',
+    ],
+)
+def test_the_canvas_transform_is_applied_and_inherited(mappings):
+    body = (
+        f'<definitions>{canvas(mappings)}</definitions><trace>3 40</trace><context contextRef="#c"/><trace>3 40</trace>'
+    )
+    assert strokes(body) == [[[3, 40]], [[7, 60]]]
+
+
+@pytest.mark.parametrize(
+    ("channel", "force", "pressure"),
+    [('F type="integer"', 512, []), ("F", 3.5, []), ("F", 0.5, [0.5]), ('F min="100" max="300"', 150, [0.25])],
+)
+def test_pressure_is_from_0_to_1_or_left_out(channel, force, pressure):
+    assert strokes(channels("X", "Y", "T", channel) + f"<trace>1 2 3 {force}</trace>") == [[[1, 2, 3, *pressure]]]
+
+
+def test_times_count_from_their_own_timestamp():
+    stamps = """<timestamp xml:id="a" timeString="2020-01-01T00:00:00Z"/><timestamp xml:id="b" time="1577836801000"/>
+        <timestamp xml:id="c" timestampRef="#b" timeOffset="500"/>"""
+    traces = "".join(channels("X", "Y", f'T respectTo="#{name}"') + "<trace>0 0 7</trace>" for name in "abc")
+    relative = channels("X", "Y", "T") + '<context timestampRef="#c"/><trace timeOffset="90">0 0 7</trace>'
+    found = strokes(f"<definitions>{stamps}</definitions>{traces}{relative}")
+    assert [stroke[0][2] for stroke in found] == [7, 1007, 1507, 1597]
+
+
 DOUBLING = '<trace xml:id="g0">1 1</trace>' + "".join(
     f'<traceGroup xml:id="g{n + 1}">' + f'<traceView traceDataRef="#g{n}"/>' * 2 + "</traceGroup>" for n in range(40)
 )
@@ -140,6 +193,8 @@ DOUBLING = '<trace xml:id="g0">1 1</trace>' + "".join(
         ('<context xml:id="a" contextRef="#a"/><trace>1 2</trace>', "in a circle"),
         ('<traceGroup xml:id="g"><traceView traceDataRef="#g"/></traceGroup>', "in a circle"),
         (channels(*["X"] * 400), "has over 300 elements"),
+        (canvas('<mapping type="table"/>') + "<trace>1 2</trace>", "only an affine mapping"),
+        (canvas('<mapping type="affine"><affine>1 0</affine></mapping>') + "<trace>1 2</trace>", "a row for each"),
         (DOUBLING, "repeat too much ink"),
         ('<trace xml:id="t">1 2</trace><traceView traceDataRef="#t" from="0"/>', "counts from 1"),
     ],

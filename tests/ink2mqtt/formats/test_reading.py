@@ -12,7 +12,7 @@ SAMPLES = {
     "a.ndjson": '{"word": "Tür",\n "drawing": [[[0, 5], [0, 9]]]}\n',
     "a.xml": '<Gesture Name="Tür03">\n<Point X="0" Y="0"/>\n<Point X="5" Y="9"/>\n</Gesture>\n',
     "a.inkml": '<ink>\n<annotation type="truth">Tür</annotation>\n<trace>0 0,\n5 9</trace>\n</ink>\n',
-    "a.svg": '<svg>\n<title>Tür</title>\n<path d="M0 0\nL5 9"/>\n</svg>\n',
+    "a.svg": '<svg>\n<title>Tür</title>\n<path d="M0 0\nL5 9" stroke="red"/>\n</svg>\n',
 }
 DOOR = Drawing("Tür", [[[0, 0], [5, 9]]])
 SAVED = {
@@ -128,10 +128,16 @@ def test_too_many_elements_are_refused(monkeypatch):
         (b" " * (2**20 + 1), "larger than the limit of 1 MB"),
         (gzip.compress(b" " * 2**24), "larger than the limit of 1 MB"),
         (gzip.compress(GOOD.encode())[:-9], "damaged gzip"),
+        (b"PK\3\4\x14\0\6\0\xa9\xff", "a binary file, not JSON Lines"),
+        (b"reMarkable .lines file, version=6          \x19\0\0\0\xff", "a binary file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a binary file"),
+        (b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n", "a binary file"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "a binary file"),
+        ("Tür;1;2".encode("latin-1"), "not JSON Lines.* it starts with"),
         (b"\n" + GOOD.encode("latin-1"), "ink:2: not valid utf-8 text"),
         (b'<?xml version="1.0" encoding="zlib"?><ink/>', "unknown encoding zlib"),
     ],
-    ids=range(5),
+    ids=range(11),
 )
 def test_bad_bytes_are_refused(tmp_path, monkeypatch, data, message):
     monkeypatch.setattr(reading, "MAX_FILE_BYTES", 2**20)

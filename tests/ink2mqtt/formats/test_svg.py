@@ -10,8 +10,8 @@ from support.ink import NEW_SYMBOL, shape
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 
-def read(body, name="door.svg"):
-    (drawing,) = read_text(f"<svg {NAMESPACES}>{body}</svg>", name)
+def read(body, name="door.svg", page='stroke="black" fill="none"'):
+    (drawing,) = read_text(f"<svg {NAMESPACES} {page}>{body}</svg>", name)
     return drawing
 
 
@@ -39,10 +39,48 @@ def test_only_what_shows_as_ink_is_read():
         <symbol id="s"><path d="M0 0L1 1" stroke="red"/></symbol>
         <g style="display:none"><path d="M0 0L8 8" stroke="red"/></g>
         <path d="M0 0L9 9" stroke="red" visibility="hidden"/>
-        <text>words</text>
-        <use xlink:href="#s" x="20"/>
+                <use xlink:href="#s" x="20"/>
         <path d="M30 30h1v1z" fill="black"/>"""
-    assert read(body).strokes == [[[20, 0], [21, 1]], [[30, 30], [31, 30], [31, 31], [30, 30]]]
+    assert read(body, page="").strokes == [[[20, 0], [21, 1]], [[30, 30], [31, 30], [31, 31], [30, 30]]]
+
+
+@pytest.mark.parametrize("size", ['width="1em" height="1em"', 'width="auto" height="32"', 'width="100%"', ""])
+def test_an_icon_of_any_size_is_read(size):
+    drawing = read('<path d="M3 13L9 20L21 4" stroke="currentColor" fill="none"/>', page=f'{size} viewBox="0 0 24 24"')
+    assert Recognizer.starter().recognize(drawing.strokes).label == "check"
+
+
+@pytest.mark.parametrize("page", ["", '<rect width="99" height="99" fill="#123"/>'])
+def test_a_white_icon_is_read(page):
+    assert read(page + '<path d="M1 1L9 9" stroke="#fff"/>', page="").strokes == [[[1, 1], [9, 9]]]
+
+
+def test_a_line_in_the_backgrounds_colour_does_not_show():
+    body = '<path d="M1 1L9 9" stroke="#fff"/><path d="M50 50L90 90" stroke="#000"/>'
+    assert read(body, page='style="background: black"').strokes == [[[1, 1], [9, 9]]]
+
+
+def test_a_side_that_is_drawn_twice_is_one_stroke_and_so_is_its_fill():
+    sides = [
+        "M10 10C70 13 140 7 210 11M11 12C80 8 150 13 209 9",
+        "M211 9C208 40 213 80 209 111M209 11C212 45 208 75 211 109",
+        "M210 110C150 113 70 107 9 111M208 108C140 107 80 113 11 109",
+        "M10 111C7 75 13 45 9 9M12 109C13 80 8 40 11 11",
+    ]
+    fill = '<path d="M11 11Q99 9 209 11V109H11Z" stroke="none" fill="pink"/>'
+    drawing = read(f'{fill}<path d="{"".join(sides)}"/>')
+    assert [stroke[0] for stroke in drawing.strokes] == [[10, 10], [211, 9], [210, 110], [10, 111]]
+    recognizer = Recognizer()
+    recognizer.add("box", drawing.strokes)
+    assert recognizer.recognize([[[0, 0], [200, 2], [198, 100], [1, 98], [0, 0]]]).label == "box"
+
+
+def test_lines_that_are_close_on_purpose_are_both_kept():
+    assert len(read('<path d="M0 0H100M0 8H100"/>').strokes) == 2
+
+
+def test_a_clipped_ring_is_one_stroke_wherever_it_starts():
+    assert len(read('<circle cy="50" r="40"/>').strokes) == 1
 
 
 def test_an_inkscape_drawing_can_be_a_symbols_only_example():
@@ -74,14 +112,33 @@ DOUBLING = '<path id="u0" d="M0 0h1"/>' + "".join(
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("<text>a</text>", "no lines or shapes"),
+        ('<line x2="5" stroke="none"/><path d="M-9 -9L-5 -5"/>', "no lines or shapes show"),
+        ('<circle r="9"/>\n<text fill="red">A</text>', "door.svg:2: it shows text"),
+        ('<image href="a.png"/>', "it shows a picture"),
+        ('<use href="icons.svg#a"/>', "part of another file"),
+        ('<line x2="calc(1px + 2px)"/>', "can't be read as a length"),
+        ('<line x2="5" transform="turn(3)"/>', "the transform 'turn'"),
+        ('<line x2="5" stroke="blakc"/>', "can't be read as a colour"),
+        ('<line x2="5" style="rotate: 9deg"/>', "property rotate"),
+        ('<line x2="5" clip-path="circle(3px)"/>', "use a <clipPath>"),
+        ('<line x2="5"><set attributeName="x2" to="9"/></line>', "animated"),
+        ('<filter id="f"><feOffset dx="9"/></filter><line x2="5" filter="url(#f)"/>', "a filter moves"),
+        ('<mask id="m"><line x2="9"/></mask><line x2="5" mask="url(#m)"/>', "mask has lines"),
+        ('<path d="M0 5H9"/><path d="M5 0V9" stroke="white"/>', "paints over others"),
+        ("<style>@media (max-width: 9px) { g { fill: red } }</style>", "depends on the screen"),
+        ('<clipPath id="c" clip-path="url(#c)"/><line x2="5" clip-path="url(#c)"/>', "in a circle"),
+        (
+            '<marker id="m"><line x2="1" marker-end="url(#m)"/></marker><use href="#m"/><line marker-end="url(#m)"/>',
+            "in a circle",
+        ),
+        ("<style>a" + " g" * 9 + "{fill:red}</style>" + "<g>" * 60 + "</g>" * 60, "steps to match style sheets"),
         ('<path d="M0 0 L5 5 L"/>', "not valid SVG"),
         ('<path d="M0 0 L1e999 5"/>', "not valid SVG|is not a number"),
         ('<g id="g"><use href="#g"/></g>', "in a circle"),
-        ('<path d="M0 0' + "q90 0 90 90q-90 0-90-90" * 1200 + '"/>', "more than 200,000 points"),
-        ('<path d="M0 0' + "h1z" * 2001 + '"/>', "more than 2,000 closed subpaths"),
-        ('<polyline points="' + "1" * 100_000 + '"/>', "too long"),
-        ('<line transform="' + "scale(" * 1000 + '"/>', "too long"),
+        ('<path d="M0 0' + "a9 9 0 1 1 1 0" * 9000 + '"/>', "more than 1,000,000 points"),
+        ('<path d="M0 0' + "h1z" * 5001 + '"/>', "more than 5,000 subpaths"),
+        ('<polyline points="' + "1" * 100_000 + " 1 2 3" + '"/>', "too long"),
+        ('<line transform="' + "scale(" * 1000 + '"/>', "can't be read as a transform"),
         (DOUBLING, "too intricate"),
         ("<style>" + "a" * 30_000 + "</style>", "too intricate"),
     ],

@@ -78,11 +78,34 @@ def test_a_sheet_that_was_edited_is_read_as_it_now_looks():
     assert (drawing.label, start[0]) == ("line", end[0])
 
 
-@pytest.mark.parametrize(("name", "start"), [("a.jsonl", b"{"), ("a.InkML", b"<?xml"), ("a.svg.gz", b"\x1f\x8b")])
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.jsonl", b"{"), ("a.InkML", b"<?xml"), ("a.svg.gz", b"\x1f\x8b"), ("a.svgz", b"\x1f\x8b"), ("a.bak", b"{")],
+)
 def test_the_name_chooses_the_format(tmp_path, name, start):
     write_drawings(tmp_path / name, [LINE])
     assert (tmp_path / name).read_bytes().startswith(start)
     assert list(read_drawings(tmp_path / name)) == [LINE]
+
+
+@pytest.mark.parametrize(("name", "to"), [("a.png", None), ("a.PDF", "svg"), ("a.csv.gz", None)])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name, to):
+    with pytest.raises(FileError, match=r"can't write \.\w+ files"):
+        write_drawings(tmp_path / name, [LINE], to)
+    assert not any(tmp_path.iterdir())
+
+
+def test_inkml_times_name_the_timestamp_that_they_count_from():
+    root = ElementTree.fromstring("".join(serialize([LINE], "inkml")))
+    (stamp,) = root.findall(".//{*}timestamp")
+    origins = {channel.get("respectTo") for channel in root.findall(".//{*}channel[@name='T']")}
+    assert origins == {"#" + stamp.get("{http://www.w3.org/XML/1998/namespace}id")}
+
+
+def test_a_cell_that_was_turned_is_read_as_it_now_looks():
+    sheet = "".join(serialize([LINE], "svg")).replace('transform="', 'transform="scale(-1 1) ')
+    (((start, end),),) = (drawing.strokes for drawing in read_text(sheet, "f"))
+    assert end[0] < start[0]
 
 
 def test_a_failure_leaves_the_earlier_file_as_it_was(tmp_path):

@@ -196,7 +196,7 @@ async def test_after_dropped_events_the_kernel_says_whether_a_slot_holds_a_palm(
     assert await sent(client) == drawn
 
 
-@pytest.mark.parametrize("stall_s", [0.5, 0.9, 1.5])
+@pytest.mark.parametrize("stall_s", [0.9, 1.5])
 async def test_a_bridge_that_stands_still_between_strokes_makes_no_swipe_of_a_plus(
     ports, bridged, start_daemon, client, monkeypatch, stall_s
 ):

@@ -1,0 +1,22 @@
+"""How much work one file may cause: ten lines of <use> can stand for a billion shapes."""
+
+# With every <use> and marker unfolded. A symbol has dozens of elements, and each limit is about a second's work.
+LIMITS = {
+    "elements": 2_000,
+    "characters of attributes": 200_000,
+    "characters of style sheets": 20_000,
+    "subpaths": 5_000,
+    "points": 1_000_000,
+    "steps to match style sheets": 1_000_000,
+    "steps to find what is hidden": 30_000_000,
+}
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._left = dict(LIMITS)
+
+    def spend(self, amount: int, what: str) -> None:
+        self._left[what] -= amount
+        if self._left[what] < 0:
+            raise ValueError(f"too intricate for a symbol: more than {LIMITS[what]:,} {what}")
