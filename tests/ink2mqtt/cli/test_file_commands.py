@@ -20,7 +20,7 @@ def lines(done):
 
 
 def test_convert_prints_json_lines_from_standard_input_whatever_the_locale(tmp_path):
-    svg = '<svg><title>Tür</title><line x2="3" y2="4"/></svg>'
+    svg = '<svg><title>Tür</title><line x2="3" y2="4" stroke="red"/></svg>'
     done = cli("convert", "-", input=svg, encoding="utf-8", env={"PYTHONIOENCODING": "ascii"})
     assert lines(done) == [{"label": "Tür", "writer": None, "strokes": [[[0, 0], [3, 4]]]}]
 
