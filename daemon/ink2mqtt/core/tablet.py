@@ -16,7 +16,7 @@ from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
-from ink2mqtt.protocol.pen import PenEvent, decode_event
+from ink2mqtt.protocol.pen import PenEvent, as_event, plain_move
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
@@ -92,16 +92,10 @@ class Tablet:
     def take(self, payload: bytes, now: float) -> None:
         shared, reception, deadline = self._shared, self._reception, self.stream.deadline
         try:
-            kind, points, seq, boot, size, preview, _, _ = event = decode_event(payload)
+            message, seq = wire.decode(payload, MAX_PEN_BYTES), reception.sequence.expected
             # Nearly every message is simply more of the stroke under the pen.
-            if (
-                kind == "move"
-                and reception.pen_is_down
-                and seq == reception.sequence.expected
-                and deadline is not None
-                and now < deadline
-                and not (boot is not None or size or preview or self._intake.turns or shared.doubtful)
-            ):
+            under_way = reception.pen_is_down and deadline is not None and now < deadline and not shared.doubtful
+            if under_way and not self._intake.turns and (points := plain_move(message, seq)) is not None:
                 events = self.stream.move(points, now)
                 # Only now: a message whose points were refused may be sent again.
                 reception.moved(seq, hash(payload), points, now)
@@ -110,8 +104,8 @@ class Tablet:
                 shared.points += len(points)
                 if events or self._timer is None:
                     self.settle(events, now)
-            elif kind != "probe":
-                checked(points)  # a bad message must change nothing
+            elif (event := as_event(message)).type != "probe":
+                checked(event.points)  # a bad message must change nothing
                 self._take_any(event, hash(payload), now)
         except (UserError, InkError) as error:
             self._refuse(payload, str(error))

@@ -53,7 +53,22 @@ class PenEvent(NamedTuple):
 
 
 def decode_event(payload: bytes) -> PenEvent:
-    message = decode(payload, MAX_PEN_BYTES)
+    return as_event(decode(payload, MAX_PEN_BYTES))
+
+
+def plain_move(message: dict[str, Any], seq: int | None) -> list[Any] | None:
+    """The points of a move that has this seq and says nothing else, as nearly every message does. Otherwise None."""
+    kind, points, given = message.get("type"), message.get("points"), message.get("seq")
+    if given != seq or (kind != "move" and kind is not None):
+        return None
+    if kind and type(points) is list and len(message) == (3 if type(given) is int else 2):
+        return points
+    event = as_event(message)
+    says_more = event.boot is not None or event.size or event.preview
+    return event.points if event.type == "move" and not says_more else None
+
+
+def as_event(message: dict[str, Any]) -> PenEvent:
     kind, points = message.get("type"), message.get("points")
     if kind is None and "pressed" in message:
         # Touch controllers report a release at (0, 0), or wherever their last reading was.
@@ -73,7 +88,7 @@ def decode_event(payload: bytes) -> PenEvent:
             raise UserError(f"seq must be a whole number from 0 to 2^64 - 1, not {quote(seq)}")
         seq = int(seq)
     if kind == "move" and "boot" not in message and "size" not in message and "preview" not in message:
-        # Nearly every message is one of these, and a named tuple's own constructor takes twice as long.
+        # Simple firmware sends one of these for each point, and a named tuple's own constructor takes twice as long.
         return tuple.__new__(PenEvent, (kind, points, seq, None, None, False, None, False))
     boot, size, clock_ms, pulse = _boot(message.get("boot")), message.get("size"), message.get("clock_ms"), False
     try:
