@@ -43,6 +43,10 @@ def main():
     args = parser.parse_args()
     recognizer, rng = Recognizer.starter(packs=list(PACKS)), Random(0)
     params = StreamParams(size=(8000, 480), preview_ms=1000 if args.previews else None)
+    for form in PACKS["gestures"].forms["star"]:  # the first use of a library prepares it
+        stream = InkStream(recognizer, params)
+        stream.down(form[0], 0)
+        stream.up([], 0)
     for pack in "digits", "letters":
         forms = {label: each for label, each in PACKS[pack].forms.items() if label.isalnum()}
         write(InkStream(recognizer, params), forms, rng, defaultdict(list))

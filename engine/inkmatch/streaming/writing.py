@@ -1,26 +1,26 @@
 """The grouping for a panel with characters: all that is written until the writer stops is one text.
 
-Where the panel has other symbols too, their own grouping sees the same strokes. Its results are held back while the
-ink may be writing, since a 1 is also a swipe, and are dropped if it was.
+Where the panel has gestures too, their own grouping gets the strokes once it is clear that they are no writing. That
+may be only when the writer has stopped, since a 1 is also a swipe, and the first stroke of a 4 a check.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from inkmatch.ink.drawing import Ink
+from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
 from inkmatch.matching.candidates import Judge, rejected
 from inkmatch.packs.handwriting.classifier import chance_of_writing
-from inkmatch.results import Candidate, Symbol, Verdict
+from inkmatch.results import Symbol, Verdict
 from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.gestures import Gestures
-from inkmatch.streaming.grouping import Context, Guess, indices_of, symbol_of
+from inkmatch.streaming.grouping import Context, Guess
 from inkmatch.streaming.whole import Whole
 from inkmatch.streaming.writing_pace import Patience, swiped_again
-from inkmatch.text.manuscript import Division, Manuscript
-from inkmatch.text.numbers import number_of
-from inkmatch.text.parts import Part, Role
-from inkmatch.text.result import Text
+from inkmatch.streaming.writing_text import text_of
+from inkmatch.text.manuscript import Manuscript
 from inkmatch.text.spelling import Reading, read
 
 
@@ -30,8 +30,10 @@ class WritingParams:
     """A gesture that is less likely than this to be a character, or the beginning of one, isn't held back."""
     sure_score: float = 0.98
     """A gesture that scores this wins even if it also reads as several characters, as a taught pause sign does."""
-    established_characters: int = 4
-    """After this many in a row, gestures are no longer looked for."""
+    lead: float = 1.5
+    """Otherwise, where the ink is also a gesture, a text needs this much more evidence: odds of 9 to 2."""
+    stray_clearance: float = 1.5
+    """A tap this far from the next stroke, in lengths of that, is no point or minus. It is rejected by itself."""
 
 
 WRITING = WritingParams()
@@ -46,56 +48,49 @@ class Writing:
         self._patience = Patience()
         self._plain, self._whole = Gestures(context), Whole(context)
         self._gestures: Gestures | Whole | None = None
-        """None where the pending ink can only be text."""
+        """The grouping for ink that is no text. None where there are only characters."""
+        self._handed = 0
+        """How many of the pending strokes it has been given."""
         self._held: list[Symbol] = []
+        """What it has settled, but what may yet be the beginning of a text."""
         self._judge: Judge | None = None
         self._manuscript = Manuscript(self._recognise, frozenset())
         self._reading: Reading | None = None
-        self._swipe: Stroke | None = None
-        """The last stroke, if it was a line that passed for a gesture."""
+        self._line: Stroke | None = None
+        """The last stroke, if it stood alone or was a swipe, so that the next may repeat it."""
         self._swiping = False
-        """Whether the pending ink repeats such a line, and so is no writing."""
+        """Whether the pending ink does, and so is no writing."""
 
     def add(self, stroke: Stroke) -> Sequence[Outcome]:
+        strays = self.flush() if self._only_strays_before(stroke) else []
         manuscript = self._current()
         if not manuscript.strokes:
             self._begin(stroke)
-        self._swiping = self._swipe is not None and swiped_again(self._swipe, stroke)
-        alone = self._swiping or not manuscript.strokes
+        self._swiping = self._repeats(stroke)
+        self._line = stroke if self._swiping or not manuscript.strokes else None
         manuscript.add(stroke)
-        self._reading = self._swipe = None
-        if self._gestures is None:
-            return []
-        if len(manuscript.divisions[0].parts) >= WRITING.established_characters and self._read().text:
-            self._give_up_gestures()
-            return []
-        self._held += self._gestures.add(stroke)
-        if (
-            alone
-            and self._gestures is self._plain
-            and stroke.ink.straight
-            and self._context.judge([stroke]).result.label
-        ):
-            self._swipe = stroke
-        if self._swiping or all(
-            symbol.label and not self._like_writing(self._strokes_of(symbol)) for symbol in self._held
-        ):
-            return self._release()
-        return []
+        self._reading = None
+        if self._gestures is not self._plain or (self._read().characters and not self._swiping):
+            return strays
+        self._hand_over()
+        sure = (symbol.label and not self._like_writing(self._strokes_of(symbol)) for symbol in self._held)
+        return [*strays, *self._release()] if self._swiping or all(sure) else strays
 
     def retract(self, stroke: Stroke) -> None:
         self._current().retract()
-        self._reading = self._swipe = None
-        if self._gestures is not None:
+        self._reading, self._line, self._swiping = None, None, False
+        if self._held:
+            self._take_back()
+        elif self._gestures is not None and self._handed > len(self._manuscript.strokes):
             self._gestures.retract(stroke)
+            self._handed -= 1
 
     def wait_ms(self) -> float:
         if (fixed := self._context.params.wait_ms) is not None:
             return fixed
         if self._only_gesture():
             return self._plain.wait_ms()
-        wait = self._patience.wait_ms(self._manuscript.strokes, self._read(), self._context.params.expect)
-        return wait if self._gestures is None or self._read().text else max(wait, self._gestures.wait_ms())
+        return self._patience.wait_ms(self._manuscript.strokes, self._read(), self._context.params.expect)
 
     def conclusive(self) -> bool:
         return self._only_gesture() and self._plain.conclusive()
@@ -107,13 +102,11 @@ class Writing:
         else:
             if not manuscript.strokes:
                 self._begin(stroke)
-            strokes, reading = [*manuscript.strokes, stroke], self._reading_of(manuscript.extended(stroke))
-            swiping = self._swipe is not None and swiped_again(self._swipe, stroke)
-        text = None if swiping else self._as_text(strokes, reading)
-        if text is None:
-            assert self._gestures is not None
-            return self._gestures.guess(stroke)
-        return Guess(None, text.score, text.text)
+            strokes, swiping = [*manuscript.strokes, stroke], self._repeats(stroke)
+            reading = read(manuscript.extended(stroke), self._context.params.expect)
+        if not swiping and (text := self._as_text(strokes, reading)):
+            return Guess(None, text.score, text.text)
+        return self._hand_over().guess(stroke)
 
     def flush(self) -> Sequence[Outcome]:
         strokes = self._current().strokes
@@ -122,40 +115,60 @@ class Writing:
         reading = self._read()
         text = None if self._swiping else self._as_text(strokes, reading)
         self._patience.end(strokes, reading, written=text is not None)
-        if text is None:
-            assert self._gestures is not None
-            symbols, swipe = [*self._held, *self._gestures.flush()], self._swipe
-            self._forget()
-            self._swipe = swipe
-            return symbols
-        self.clear()
-        return [self._text(strokes, text)]
+        if text is not None:
+            self.clear()
+            return [text_of(text, strokes, self._context.recognizer.segmenting)]
+        gestures = self._hand_over()
+        self._held += gestures.flush()
+        return self._release()
 
     def clear(self) -> None:
-        self._give_up_gestures()
-        self._forget()
+        self._take_back()
+        self._line, self._swiping = None, False
+        self._rewrite([])
 
     def _begin(self, stroke: Stroke) -> None:
         fixed = self._context.params.wait_ms is not None
-        if self._context.recognizer.judge.symbols.labels:
-            self._gestures = self._whole if fixed else self._plain
-        else:
-            self._gestures = None
+        self._gestures = (self._whole if fixed else self._plain) if self._context.symbols.labels else None
         self._patience.begin(None if fixed else stroke)
 
-    def _give_up_gestures(self) -> None:
+    def _only_strays_before(self, stroke: Stroke) -> bool:
+        strokes = self._manuscript.strokes
+        return (
+            self._context.params.wait_ms is None
+            and all(
+                too_little(each.ink, self._context.size) and clearance(each.bbox, stroke.bbox) > WRITING.stray_clearance
+                for each in strokes
+            )
+            and not too_little(stroke.ink, self._context.size)
+        )
+
+    def _repeats(self, stroke: Stroke) -> bool:
+        line = self._line
+        return (
+            self._gestures is self._plain
+            and line is not None
+            and swiped_again(line, stroke)
+            and self._context.judge([line]).result.label is not None
+        )
+
+    def _hand_over(self) -> Gestures | Whole:
+        assert self._gestures is not None
+        for stroke in self._manuscript.strokes[self._handed :]:
+            self._held += self._gestures.add(stroke)
+        self._handed = len(self._manuscript.strokes)
+        return self._gestures
+
+    def _take_back(self) -> None:
         if self._gestures is not None:
             self._gestures.clear()
-        self._gestures, self._held = None, []
-
-    def _forget(self) -> None:
-        self._held, self._swipe, self._swiping = [], None, False
-        self._rewrite([])
+        self._handed, self._held = 0, []
 
     def _release(self) -> list[Symbol]:
         released, self._held = self._held, []
         if done := {index for symbol in released for index in symbol.strokes}:
             self._rewrite([stroke for stroke in self._manuscript.strokes if stroke.index not in done])
+            self._handed = len(self._manuscript.strokes)
         return released
 
     def _strokes_of(self, symbol: Symbol) -> list[Stroke]:
@@ -184,11 +197,8 @@ class Writing:
     def _read(self) -> Reading:
         divisions = self._current().divisions
         if self._reading is None:
-            self._reading = self._reading_of(divisions)
+            self._reading = read(divisions, self._context.params.expect)
         return self._reading
-
-    def _reading_of(self, divisions: Sequence[Division]) -> Reading:
-        return read(divisions, self._context.params.expect)
 
     def _like_writing(self, strokes: Sequence[Stroke]) -> bool:
         ink = ink_of(strokes, self._context.recognizer.segmenting)
@@ -201,7 +211,7 @@ class Writing:
         return self._swiping or not (
             self._held
             or self._read().characters
-            or self._plain.guess(None).label is None
+            or self._hand_over().guess(None).label is None
             or self._like_writing(self._manuscript.strokes)
         )
 
@@ -210,43 +220,19 @@ class Writing:
         recognizer, size = self._context.recognizer, self._context.size
         ink = ink_of(strokes, recognizer.segmenting)
         if self._gestures is not None and not self._patience.interrupted_text:
-            gesture = self._context.judge(strokes).result
-            if gesture.label is None:
+            gesture = self._context.judge(strokes)
+            if gesture.result.label is None:
                 if not reading.characters:
                     return None
-            elif len(reading.spelling.parts) > 1:
-                if reading.reason in ("unknown", "incomplete") or gesture.score >= WRITING.sure_score:
-                    return None
-            else:
-                winner = recognizer.judge.judge(ink, size).result.label
-                if winner == gesture.label:
-                    return None
-                if winner is None:
-                    return reading._replace(reason="ambiguous")
+            elif self._gesture_wins(gesture, reading, ink):
+                return None
+            elif reading.evidence < gesture.evidence + WRITING.lead:
+                return reading._replace(reason=reading.reason or "ambiguous")
         if too_little(ink, size):
             return reading._replace(reason="too_little_ink")
         return reading._replace(reason="incomplete") if self._patience.interrupted else reading
 
-    def _text(self, strokes: Sequence[Stroke], reading: Reading) -> Text:
-        spelling, text = reading.spelling, reading.text
-        return Text(
-            text,
-            None if text is None else number_of(text),
-            reading.score,
-            reading.reason,
-            indices_of(strokes),
-            tuple(map(_character, spelling.parts, spelling.labels)),
-            ink_of(strokes, self._context.recognizer.segmenting),
-        )
-
-
-def _character(part: Part, label: str) -> Symbol:
-    """With the label that context gave it."""
-    result = part.piece.verdict.result
-    if part.role is Role.POINT:
-        result = replace(result, label=label, reason=None, score=1.0, candidates=[Candidate(label, 1.0)])
-    elif label in part.labels:
-        result = replace(result, label=label, reason=None, score=dict(result.candidates)[label])
-    else:
-        result = replace(result, label=None, reason=result.reason or "unknown")
-    return symbol_of(part.piece.strokes, result)
+    def _gesture_wins(self, gesture: Verdict, reading: Reading, ink: Ink) -> bool:
+        if len(reading.spelling.parts) > 1:
+            return reading.reason not in (None, "unexpected") or gesture.result.score >= WRITING.sure_score
+        return self._context.recognizer.judge.judge(ink, self._context.size).result.label == gesture.result.label

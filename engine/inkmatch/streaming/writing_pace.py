@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import radians
 
-from inkmatch.ink.drawing import LEAST_LENGTH
 from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import LONGEST_PAUSE_MS
+from inkmatch.streaming.repeats import along_one_line
 from inkmatch.text.expectation import Expectation
 from inkmatch.text.parts import Piece
 from inkmatch.text.spelling import Reading
@@ -30,11 +30,9 @@ class PatienceParams:
     late_gap: float = 0.7
     """Ink that goes on with the line, this soon after the wait ran out and this near, is the rest of the last text."""
     swipe_turn: float = radians(20)
-    swipe_length_factor: float = 1.7
-    swipe_offset: float = 0.4
-    """A line is the next swipe if it is that parallel to the last, about as long, and at most this far from it."""
+    """Lines at a wider angle than this are no swipes, but may be the flag and the stem of a 1."""
     eleven_offset: float = 0.16
-    """But of two lines drawn downward, the second is rather another 1 if it is this far to the right."""
+    """Of two lines drawn downward, the second is rather another 1 if it is this far to the right."""
 
 
 PATIENCE = PatienceParams()
@@ -86,16 +84,10 @@ class Patience:
 
 
 def swiped_again(first: Stroke, second: Stroke) -> bool:
-    """Whether the second follows the first, a line, along it or back."""
-    if not second.ink.straight or (second.pause or 0) > LONGEST_PAUSE_MS:
+    if second.absence > LONGEST_PAUSE_MS or not along_one_line(first, second):
         return False
     (a, b), (c, d) = first.outline[[0, -1]].tolist(), second.outline[[0, -1]].tolist()
-    length = max(abs(b - a), LEAST_LENGTH)
-    change, shift = (d - c) / (b - a), (c + d - a - b) / 2 / length
+    if abs(phase(((d - c) / (b - a)) ** 2)) > 2 * PATIENCE.swipe_turn:
+        return False
     downward = all(move.imag > abs(move.real) for move in (b - a, d - c))
-    return (
-        abs(phase(change**2)) < 2 * PATIENCE.swipe_turn
-        and 1 / PATIENCE.swipe_length_factor < abs(change) < PATIENCE.swipe_length_factor
-        and abs(shift) < PATIENCE.swipe_offset
-        and not (downward and shift.real > PATIENCE.eleven_offset)
-    )
+    return not (downward and (c + d - a - b).real / 2 > PATIENCE.eleven_offset * abs(b - a))

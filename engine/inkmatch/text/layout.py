@@ -20,7 +20,7 @@ class Usual(NamedTuple):
     spread: float
 
     def cost(self, value: float) -> float:
-        return min(max(self.low - value, value - self.high, 0) / self.spread, 6) ** 2 / 2
+        return min(max(self.low - value, value - self.high, 0) / self.spread, 9) ** 2 / 2
 
 
 class LayoutParams(NamedTuple):
@@ -39,12 +39,16 @@ class LayoutParams(NamedTuple):
     """The share of a dash that lies clear of its neighbour, which the bar of a 7 doesn't."""
     bar_gap: float = 0.1
     bar_cost: float = 3.0
+    """Of a dash that comes after its neighbour and lies that near: it is rather that one's bar."""
     dot_size: Usual = Usual(0, 0.17, 0.04)
-    dot_place: Usual = Usual(0.55, 1.2, 0.09)
+    dot_place: Usual = Usual(0.5, 1.2, 0.08)
+    """Less its size, since only a small one may be raised."""
     comma_top: Usual = Usual(0.65, 1.1, 0.07)
     comma_height: Usual = Usual(0, 0.65, 0.1)
     comma_width: Usual = Usual(0, 0.3, 0.07)
-    point_gap: Usual = Usual(-0.15, 1, 0.15)
+    point_gap: Usual = Usual(-0.15, 0.7, 0.17)
+    early_point_cost: float = 4.5
+    """A dot that was there before the digit to its left is a slip of the pen."""
     two_marks_cost: float = 2.5
     new_line_cost: float = 2.5
     most_cost: float = 4.0
@@ -70,6 +74,11 @@ def precedes(first: Piece, second: Piece) -> bool:
 
 
 def neighbour_cost(first: Part, second: Part) -> float:
+    """It is capped, because half a character lies oddly too."""
+    return min(_misplacement(first, second), 1.5 * LAYOUT.most_cost)
+
+
+def _misplacement(first: Part, second: Part) -> float:
     a, b = first.piece, second.piece
     if below(a, b):
         returned = b.right < a.x and Role.POINT not in (first.role, second.role)
@@ -86,7 +95,6 @@ def neighbour_cost(first: Part, second: Part) -> float:
     height = max(tall.height, LEAST_LENGTH)
     piece = mark.piece
     if mark.role is Role.DASH:
-        # A bar comes after its digit and touches it. A minus comes first or, if it was forgotten, keeps clear.
         bar = piece.strokes[0].index > tall.strokes[0].index and _gap(a, b) < LAYOUT.bar_gap * height
         return (
             LAYOUT.bar_cost * bar
@@ -95,13 +103,14 @@ def neighbour_cost(first: Part, second: Part) -> float:
             + LAYOUT.dash_outside.cost(1 + min(0, _gap(a, b)) / piece.side)
             + LAYOUT.gap.cost(max(0, b.left - a.right) / height)
         )
-    dot = LAYOUT.dot_size.cost(piece.side / height) + LAYOUT.dot_place.cost((piece.y - tall.top) / height)
+    dot = LAYOUT.dot_size.cost(piece.side / height) + LAYOUT.dot_place.cost((piece.y - piece.side - tall.top) / height)
     comma = (
         LAYOUT.comma_top.cost((piece.top - tall.top) / height)
         + LAYOUT.comma_height.cost(piece.height / height)
         + LAYOUT.comma_width.cost(piece.width / height)
     )
-    return min(dot, comma) + LAYOUT.point_gap.cost(_gap(a, b) / height)
+    early = mark is second and piece.strokes[0].index < tall.strokes[0].index
+    return min(dot, comma) + LAYOUT.early_point_cost * early + LAYOUT.point_gap.cost(_gap(a, b) / height)
 
 
 def _side_by_side(a: Piece, b: Piece) -> float:

@@ -4,17 +4,16 @@ A new stroke either begins a character or joins one, the newest or any that it t
 character that the stroke could be in, the cheapest few divisions of all the ink are kept.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import NamedTuple
 
-from inkmatch.ink.spacing import side
 from inkmatch.ink.strokes import Stroke
 from inkmatch.results import Verdict
 from inkmatch.text.layout import neighbour_cost, precedes
-from inkmatch.text.parts import Part, Piece
+from inkmatch.text.parts import PART, Part, Piece
 
 
 @dataclass(frozen=True)
@@ -24,13 +23,16 @@ class BeamParams:
     divisions: int = 10
     alike: int = 2
     """How many of them may have the newest stroke in the same character. The second shows if there is doubt."""
-    cost: float = 14
+    cost: float = 11
     """Divisions this far behind are dropped. A character that is half written costs up to `PART.unread_cost`."""
     most_strokes: int = 6
     """In one character: an E with two slips."""
-    reach: float = 1.1
-    """The next stroke of a character lies at most this far away, like the second upright of an H."""
-    late_reach: float = 0.1
+    reach: float = 0.25
+    """A character's second stroke lies at most this far beside its first, like the arms of a K."""
+    line_reach: float = 1.1
+    """Or this far, if it lies above or below, or if both are lines, like the uprights of an H."""
+    late_reach: float = 0.08
+    """And any later stroke this far."""
 
 
 BEAM = BeamParams()
@@ -69,39 +71,56 @@ class Manuscript:
     def extended(self, stroke: Stroke) -> list[Division]:
         """The divisions that there would be with one more stroke."""
         self._parts, self._joints = {}, {}
-        found = [each for division in self.divisions for each in self._extensions(division, stroke)]
-        found.sort(key=itemgetter(0))
-        kept: list[Division] = []
-        seen: Counter[Part] = Counter()
-        pieces = set()
-        for cost, division, part in found:
-            seen[part] += 1
-            if cost < found[0][0] + BEAM.cost and seen[part] <= BEAM.alike and division.parts not in pieces:
-                kept.append(division)
-                pieces.add(division.parts)
-        return kept[: BEAM.divisions]
-
-    def _extensions(self, division: Division, stroke: Stroke) -> Iterator[tuple[float, Division, Part]]:
-        starts: list[tuple[Division, tuple[Stroke, ...]]] = [(division, ())]
-        left, top, right, bottom = stroke.bbox
-        for place, part in enumerate(division.parts):
-            piece = part.piece
-            reach = BEAM.reach if piece.strokes[-1] is self.strokes[-1] else BEAM.late_reach
-            apart = max(left - piece.right, piece.left - right, top - piece.bottom, piece.top - bottom)
-            if apart <= reach * max(piece.side, side(stroke.bbox)) and len(piece.strokes) < BEAM.most_strokes:
-                starts.append((self._spliced(division, place, place + 1), piece.strokes))
-        for rest, strokes in starts:
+        found: list[tuple[Division, Part]] = []
+        ceiling = math.inf
+        for rest, strokes in self._beginnings(stroke):
+            if rest.cost + PART.cost >= ceiling:
+                continue
             for part in self._parts_of((*strokes, stroke)):
-                place = len(rest.parts)
-                while place and not precedes(rest.parts[place - 1].piece, part.piece):
-                    place -= 1
-                extension = self._spliced(rest, place, place, part)
-                yield extension.cost, extension, part
+                if rest.cost + part.cost < ceiling:
+                    extension = self._inserted(rest, part)
+                    found.append((extension, part))
+                    ceiling = min(ceiling, extension.cost + BEAM.cost)
+        kept: dict[tuple[Part, ...], Division] = {}
+        seen: Counter[Part] = Counter()
+        for division, part in sorted(found, key=lambda each: each[0].cost):
+            if division.cost < ceiling and seen[part] < BEAM.alike and division.parts not in kept:
+                kept[division.parts] = division
+                seen[part] += 1
+        return [*kept.values()][: BEAM.divisions]
+
+    def _beginnings(self, stroke: Stroke) -> Iterator[tuple[Division, tuple[Stroke, ...]]]:
+        """The strokes that this one may be added to, none at first, with the division of the others."""
+        pieces = {part.piece for division in self.divisions for part in division.parts}
+        near = {piece for piece in pieces if self._may_join(piece, stroke)}
+        for division in self.divisions:
+            yield division, ()
+            for place, part in enumerate(division.parts):
+                if part.piece in near:
+                    yield self._spliced(division, place, place + 1), part.piece.strokes
+
+    def _may_join(self, piece: Piece, stroke: Stroke) -> bool:
+        left, top, right, bottom = stroke.bbox
+        across, down = max(left - piece.right, piece.left - right), max(top - piece.bottom, piece.top - bottom)
+        size = max(piece.side, right - left, bottom - top)
+        if piece.strokes[-1] is not self.strokes[-1]:
+            reach = BEAM.late_reach
+        elif across <= 0 or (len(piece.strokes) <= 2 and stroke.ink.straight and piece.strokes[-1].ink.straight):
+            reach = BEAM.line_reach
+        else:
+            reach = BEAM.reach if len(piece.strokes) == 1 else BEAM.late_reach
+        return max(across, down) <= reach * size and len(piece.strokes) < BEAM.most_strokes
 
     def _parts_of(self, strokes: tuple[Stroke, ...]) -> list[Part]:
         if strokes not in self._parts:
             self._parts[strokes] = Piece(strokes, self._recognise).parts(self.labels)
         return self._parts[strokes]
+
+    def _inserted(self, division: Division, part: Part) -> Division:
+        place = len(division.parts)
+        while place and not precedes(division.parts[place - 1].piece, part.piece):
+            place -= 1
+        return self._spliced(division, place, place, part)
 
     def _spliced(self, division: Division, start: int, end: int, *new: Part) -> Division:
         """With `new` in place of parts[start:end]."""

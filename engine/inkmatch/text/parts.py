@@ -21,10 +21,12 @@ class PartParams:
 
     cost: float = 1.0
     """Of every part, so that strokes which make a character together are not taken as two."""
-    unread_cost: float = 8.0
+    unread_cost: float = 7.0
     """The most that a shape costs: ink that is no character may yet become one."""
     gap_cost: float = 10.0
     """For each side's length of blank columns inside a character."""
+    widest_blank: float = 0.2
+    """With more it is none, unless a later stroke closes the gap, and the classifier isn't asked."""
     speck: float = 0.25
     touch: float = 0.04
     stray_cost: float = 25.0
@@ -87,15 +89,20 @@ class Piece:
         return np.concatenate([stroke.outline for stroke in self.strokes])
 
     @cached_property
+    def blank(self) -> float:
+        """The width of the columns between its strokes that hold no ink."""
+        reached, blank = self.left, 0.0
+        for left, _, right, _ in sorted(stroke.bbox for stroke in self.strokes):
+            reached, blank = max(reached, right), blank + max(0, left - reached)
+        return blank / self.side
+
+    @cached_property
     def looseness(self) -> float:
         """What it costs that the strokes lie apart."""
         if len(self.strokes) == 1:
             return 0.0
-        reached, blank = self.left, 0.0
-        for left, _, right, _ in sorted(stroke.bbox for stroke in self.strokes):
-            reached, blank = max(reached, right), blank + max(0, left - reached)
-        cost = PART.gap_cost * blank / self.side
-        return cost + sum(map(self._stray_cost, self.strokes, (*self.strokes[1:], None)))
+        strays = sum(map(self._stray_cost, self.strokes, (*self.strokes[1:], None)))
+        return PART.gap_cost * min(self.blank, PART.widest_blank) + strays
 
     def _stray_cost(self, stroke: Stroke, following: Stroke | None) -> float:
         """The classifier overlooks a small stroke, so without this a digit would swallow its point or its minus."""
@@ -110,11 +117,15 @@ class Piece:
             return 0.0
         others = np.concatenate([other.outline for other in self.strokes if other is not stroke])
         apart = float(np.abs(others[:, None] - stroke.outline[::2]).min()) / self.side - PART.touch
-        mark = (point and (speck or apart > 0)) or (minus and right < others.real.min() + PART.touch * self.side)
+        mark = (point and apart > 0) or (minus and right < others.real.min() + PART.touch * self.side)
+        if point and speck and not mark:
+            return PART.cost + PART.point_cost  # a slip or a point that touches: there is no telling
         return min(PART.stray_cost * max(0, apart) * speck + PART.swallowed_cost * mark, PART.unread_cost)
 
     def parts(self, labels: frozenset[str]) -> list["Part"]:
         """Each role that it could have, where these characters are on."""
+        if self.blank > PART.widest_blank:
+            return [Part(self, Role.TALL, {})]
         parts = [Part(self, Role.TALL, {k: v for k, v in self.evidence.items() if k not in (MINUS, POINT)})]
         if self.evidence.get(MINUS, -math.inf) > -PART.unread_cost / 2:
             parts.append(Part(self, Role.DASH, {MINUS: self.evidence[MINUS]}))
@@ -145,7 +156,7 @@ class Part:
         """Whether it is some character, if not yet which."""
         if self.role is Role.POINT:
             return True
-        if self.piece.looseness > PART.loosest:
+        if not self.labels or self.piece.looseness > PART.loosest:
             return False
         result = self.piece.verdict.result
         return result.reason in (None, "ambiguous") and result.candidates[0].label in self.labels

@@ -61,10 +61,14 @@ class Reading(NamedTuple):
         return sum(part.role is Role.TALL and bool(part.labels) for part in self.spelling.parts)
 
     @property
-    def score(self) -> float:
+    def evidence(self) -> float:
+        """For its most doubtful character."""
         _, labels, parts, _ = self.spelling
-        evidence = min(part.labels.get(label, part.best) for label, part in zip(labels, parts, strict=True))
-        return math.exp(-cost_of(evidence))
+        return min(part.labels.get(label, part.best) for label, part in zip(labels, parts, strict=True))
+
+    @property
+    def score(self) -> float:
+        return math.exp(-cost_of(self.evidence))
 
 
 def read(divisions: Sequence[Division], expect: Expectation | None) -> Reading:

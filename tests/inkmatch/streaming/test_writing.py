@@ -128,6 +128,17 @@ def test_an_unfinished_number_is_rejected(writing):
     assert heard(written(writing)) == ["incomplete"]
 
 
+def test_a_dot_that_came_first_is_no_decimal_point():
+    two, point, five = characters("2.5")
+    assert heard(in_turn(point, two, five, pause=300)) == ["unknown"]
+
+
+@pytest.mark.parametrize("writing", ["20", "00", "23", "86", "|0"])
+def test_digits_in_one_stroke_are_rejected(writing):
+    (first,), (second,) = characters(writing)
+    assert heard(timed([[point[:2] for point in first + second]])) == ["unknown"]
+
+
 def test_a_point_makes_the_wait_longer():
     assert heard(in_turn(written("21."), characters("21.5")[-1], pause=3500)) == ["21.5"]
 
@@ -187,6 +198,11 @@ def test_repeated_swipes_are_no_text_and_soon_come_at_once(label):
     hand = writer().draw(swipes).finish()
     assert said(hand) == [label] * 3
     assert hand.log[-1][0] - swipes[-1][-1][2] <= 250
+
+
+@pytest.mark.parametrize(("writing", "answer"), [("21", "21"), ("|", "swipe_down")])
+def test_a_stray_tap_spoils_nothing(writing, answer):
+    assert heard(in_turn(line(700, 400, 701, 402), written(writing), pause=400)) == ["too_little_ink", answer]
 
 
 def test_a_tap_is_too_little():

@@ -1,0 +1,36 @@
+"""A reading as the event that a stream gives."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from inkmatch.ink.segments import SegmentParams
+from inkmatch.ink.strokes import Stroke, ink_of
+from inkmatch.results import Candidate, Symbol
+from inkmatch.streaming.grouping import indices_of, symbol_of
+from inkmatch.text.numbers import number_of
+from inkmatch.text.parts import Part, Role
+from inkmatch.text.result import Text
+from inkmatch.text.spelling import Reading
+
+
+def text_of(reading: Reading, strokes: Sequence[Stroke], segmenting: SegmentParams) -> Text:
+    text, spelling = reading.text, reading.spelling
+    characters = tuple(
+        _character(part, label, text is not None) for part, label in zip(spelling.parts, spelling.labels, strict=True)
+    )
+    number = None if text is None else number_of(text)
+    return Text(
+        text, number, reading.score, reading.reason, indices_of(strokes), characters, ink_of(strokes, segmenting)
+    )
+
+
+def _character(part: Part, label: str, accepted: bool) -> Symbol:
+    """With the label that context gave it."""
+    result = part.piece.verdict.result
+    if part.role is Role.POINT:
+        result = replace(result, label=label, reason=None, score=1.0, candidates=[Candidate(label, 1.0)])
+    elif label in part.labels and (part.legible or accepted):
+        result = replace(result, label=label, reason=None, score=dict(result.candidates)[label])
+    else:
+        result = replace(result, label=None, reason=result.reason or "unknown")
+    return symbol_of(part.piece.strokes, result)
