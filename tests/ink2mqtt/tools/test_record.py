@@ -62,3 +62,13 @@ def test_each_drawing_keeps_the_size_of_the_surface_that_it_was_drawn_on():
         recorder.hear(wire.encode({"type": "down", "x": 1, "y": 1, **down}), now)
         recorder.hear(wire.encode({"type": "up"}), now)
     assert [drawing.size for drawing in recorder.finish(6000)] == [(8, 6), (8, 6), None]
+
+
+def test_pulses_and_idle_polls_are_no_ink_and_keep_no_drawing_open():
+    recorder = Recorder("a", pause_ms=2000)
+    for x in (1, 2):
+        recorder.hear(wire.encode({"x": x, "y": 0, "pressed": True}), x)
+    for now in range(10, 2100, 50):
+        recorder.hear(wire.encode({"x": 0, "y": 0, "pressed": False}), now)
+        recorder.hear(wire.encode({"type": "pulse"}), now)
+    assert [each.strokes for each in recorder.take(2100)] == [[[[1, 0], [2, 0]]]]

@@ -4,12 +4,12 @@ import math
 import random
 from collections.abc import Iterator
 from itertools import count, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ink2mqtt.formats import Drawing, Stroke
 from ink2mqtt.protocol.frames import pace
 from ink2mqtt.protocol.pen import PenWriter
-from inkmatch import BUILTIN, InkStream, Symbol
+from inkmatch import BUILTIN, Event, InkStream, Preview, Text
 
 # A common pen's rate, and an unhurried hand on a phone-sized surface.
 SAMPLE_MS = 8
@@ -19,7 +19,7 @@ UNITS_PER_MS = 0.7
 class Answer(NamedTuple):
     at: float  # ms from the script's start: when the engine settled it, or when it arrived
     strokes: tuple[int, ...]
-    label: str | None
+    label: str | None  # or text
     reason: str | None
     score: float
 
@@ -34,11 +34,11 @@ def write_script(drawings: Iterator[Drawing], duration_ms: float, gap_ms: float,
     """Take drawings until the time is up. `stream` is a fresh one that behaves as the daemon's."""
     script, pen = Script([], [], []), PenWriter()
 
-    def note(events: list[Any], at: float) -> None:
+    def note(events: list[Event], at: float) -> None:
         script.expected.extend(
-            Answer(at, tuple(event.strokes), event.label, event.reason, event.score)
+            Answer(at, event.strokes, event.text if isinstance(event, Text) else event.label, event.reason, event.score)
             for event in events
-            if isinstance(event, Symbol)
+            if not isinstance(event, Preview)
         )
 
     def run_clock_to(now: float) -> None:

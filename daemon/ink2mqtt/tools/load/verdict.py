@@ -29,7 +29,8 @@ def judge(tablets: list[Tablet], sending: Sending, within_ms: float) -> dict[str
         counts["expected"] += len(waiting)
         for at, payload in tablet.results:
             result = wire.decode(payload)
-            got = Answer(at, tuple(result["strokes"]), result["label"], result["reason"], result["score"])
+            label = result["label"] or result.get("text")
+            got = Answer(at, tuple(result["strokes"]), label, result["reason"], result["score"])
             wanted = waiting.pop(got.strokes, None)
             in_daemon.append(result["late_ms"])
             if wanted is None:
