@@ -29,6 +29,8 @@ from support.pad import Hand, Site, chromium, wait_online
 FIXED_WAIT_MS = 300
 SHAPES = ["star", "circle", "heart", "triangle", "spiral"]
 OPENINGS = 5
+# As many as a shelf shows at first.
+CARDS = 120
 
 # Runs in the page before its own scripts. A task that is queued from an animation frame runs after that frame's paint.
 STOPWATCH = """
@@ -64,7 +66,7 @@ async def result_delays(browser, site, client, tablet, drawings):
     for number in range(drawings):
         [stroke] = shape(SHAPES[number % len(SHAPES)])
         await hand.press(stroke)
-        await page.evaluate("void (window.next = shown('#verdict.good:not([hidden])', 1))")
+        await page.evaluate("void (window.next = shown('#verdict.good', 1))")
         # Input arrives on the beat of the frames; without this, so would every deadline.
         await asyncio.sleep(random.uniform(0, 0.017))
         await hand.pen("up", stroke[-1])
@@ -75,29 +77,25 @@ async def result_delays(browser, site, client, tablet, drawings):
     return delays
 
 
-async def library_delays(browser, site, cards):
-    """The ms until the library view shows every card: in a browser with an empty cache, and from the drawing view."""
-    # The link leads to the drawing view, so turn to the library as soon as the page has taken its token.
-    script = f"""window.opened = shown('.card', {cards});
-        shown('[data-role]', 1).then(() => (location.hash = 'library'));"""
-    cold, warm = [], []
+async def library_delays(browser, site):
+    """The ms until the library shows its first screens of cards with their pictures: in a browser with an empty cache,
+    and from the drawing view. And the ms that a search takes."""
+    pictures = f"shown('.card .start', {CARDS})"
+    tap = "document.querySelector('[href=\"#library\"]').click()"
+    cold, warm, searches = [], [], []
     for _ in range(OPENINGS):
-        page = await open_page(browser, site.link(), script)
+        page = await open_page(browser, site.link(), f"window.opened = {pictures}; shown('nav', 1).then(() => {tap});")
         cold.append(await page.evaluate("opened"))
         await page.close()
-    page = await open_page(browser, site.link())
-    await page.wait_for_selector("#samples svg")
-    for _ in range(OPENINGS):
-        tap = """async () => {
-            const [start, end] = [performance.now(), shown('[data-view=library] .card', %d)];
-            location.hash = 'library';
-            return await end - start;
-        }"""
-        warm.append(await page.evaluate(tap % cards))
-        await page.get_by_role("link", name="Draw").click()
-        await page.wait_for_selector("#canvas")
-    await page.close()
-    return cold, warm
+
+        page = await open_page(browser, site.link())
+        await page.wait_for_selector("#samples svg")
+        timing = "async () => { const [start, end] = [performance.now(), %s]; %s; return await end - start; }"
+        warm.append(await page.evaluate(timing % (pictures, tap)))
+        search = "search.value = 'symbol 499'; search.dispatchEvent(new Event('input'))"
+        searches.append(await page.evaluate(timing % ("shown('#shelves > :only-child', 1)", search)))
+        await page.close()
+    return cold, warm, searches
 
 
 def examples(first, last):
@@ -129,10 +127,10 @@ async def main(options, folder):
                 for taught, symbols in zip([0, *options.symbols], options.symbols, strict=False):
                     async with open_library(Settings(broker={"url": broker.url}), direct=False) as library:
                         await library.import_({"examples": list(examples(taught, symbols))})
-                        cards = len((await library.request("list", {}))["symbols"])
-                    cold, warm = await library_delays(browser, site, cards)
+                    cold, warm, searches = await library_delays(browser, site)
                     report(f"library of {symbols} taught symbols, from opening the link", cold)
                     report(f"library of {symbols} taught symbols, from a tap on Library", warm)
+                    report(f"library of {symbols} taught symbols, a search", searches)
         finally:
             daemon.kill()
 

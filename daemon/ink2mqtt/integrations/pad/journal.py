@@ -5,7 +5,7 @@ import asyncio
 import collections
 import contextlib
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
@@ -26,7 +26,8 @@ class Journal:
         self._count = 0
         self._results: collections.deque[Result] = collections.deque(maxlen=RESULTS)
         topics = (core.topics.symbol(tablet), core.topics.text(tablet), core.topics.rejected(tablet))
-        self._subscriptions: list[Callable[[], None]] = [core.subscribe(topic, self._hear) for topic in topics]
+        self._subscriptions = [core.subscribe(topic, self._hear) for topic in topics]
+        self._subscriptions.append(core.on_offline.connect(self._leave_gap))
 
     def since(self, heard: Heard | None) -> tuple[Heard, list[Result], bool]:
         """Where a page now stands, the results that follow on that, and whether those are all that it missed."""
@@ -38,6 +39,10 @@ class Journal:
     def close(self) -> None:
         for unsubscribe in self._subscriptions:
             unsubscribe()
+
+    def _leave_gap(self) -> None:
+        """A result may have reached the broker, and not come back."""
+        self._count += 1
 
     def _hear(self, _topic: str, payload: bytes, retained: bool) -> None:
         try:

@@ -89,6 +89,15 @@ async def test_a_kiosk_is_the_canvas_alone_and_a_resting_palm_does_not_draw(site
     assert pen_steps(client, "hall") == ["down", "up"]
 
 
+async def test_a_stray_touch_does_not_hide_what_has_just_fired(site, client, open_page):
+    page = await open_page(site.link())
+    await (await Hand.on(page)).draw([*STAR, [[600, 500], [601, 500]]])
+    assert (await client.next("ink/pad/rejected"))["reason"] == "too_little_ink"
+    client.send("ink/pad/notify", b"This comes after both results", qos=1)
+    await expect(page.locator("#notice")).to_be_visible()
+    await expect(page.locator("#verdict-title, #history strong")).to_have_text(["star"] * 2)
+
+
 async def turn_the_screen(page, hand):
     await hand.touch("End")
     await page.set_viewport_size({"width": 760, "height": 1100})

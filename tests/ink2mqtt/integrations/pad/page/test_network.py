@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from support.ink import shape
 from support.pad import Hand, Site, Wifi, button, tap, wait_online
-from support.processes import free_port
+from support.processes import free_port, until
 
 STAR = shape("star")
 
@@ -40,6 +40,18 @@ async def test_ink_that_is_held_up_on_its_way_is_not_sure_and_then_not_sent(site
     wifi.reconnect()
     await expect(page.locator("#verdict-title, #history strong")).to_have_text(["Not sent"] * 2)
     assert not client.seen("ink/pad/pen")
+
+
+async def test_ink_stays_not_sure_if_the_broker_went_away_meanwhile(site, core, wifi, mosquitto, open_page):
+    page = await open_page(site.link(url=wifi.url))
+    wifi.up.clear()
+    await (await Hand.on(page)).draw(STAR)
+    mosquitto.kill()
+    await until(lambda: not core.online)
+    mosquitto.start()
+    await until(lambda: core.online)
+    wifi.reconnect()
+    await expect(page.locator("#history .what")).to_have_text("Not sureThe daemon can't tell whether it was sent")
 
 
 async def test_a_stall_between_the_bars_of_a_plus_fires_nothing(site, wifi, client, open_page):

@@ -83,10 +83,10 @@ export function followPointer(element, handler) {
     if (event.pointerId === drawing?.id) {
       if (isPalm(event)) cancel("That was too wide for a finger");
       // While another button is held, the tip lifts and lands by a move.
-      else if (!(event.buttons & TIP)) end(event);
+      else if (!isTouch(event) && !(event.buttons & TIP)) end(event);
       else handler.move(pointsOf(event));
     } else if (!isTouch(event)) {
-      if (!drawing && event.button === 0 && event.buttons & TIP) begin(event, pointsOf(event));
+      if (!drawing && event.button === 0 && event.buttons & TIP && event.buttons !== TIP) begin(event, pointsOf(event));
     } else if (isPalm(event)) {
       resting.delete(event.pointerId);
       palms.add(event.pointerId);

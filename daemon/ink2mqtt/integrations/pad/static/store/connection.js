@@ -87,7 +87,7 @@ export function ping() {
 // Resolves to the answer's data, or rejects with the daemon's `code` and `data` on the error.
 export function request(op, data = {}) {
   return new Promise((resolve, reject) => {
-    if (!reachable()) throw new Error("The pad is offline, so nothing was changed.");
+    if (!reachable()) throw new Error("The pad was offline, so nothing was changed.");
     const message = { type: "request", id: ++lastRequest, op, data };
     if (new Blob([JSON.stringify(message)]).size > state.session.max_bytes)
       throw new Error("That is too much to send.");

@@ -26,6 +26,9 @@ const sender = new Sender(() => surface.pending.length > 0);
 const doubts = new Map();
 let answerTimer = null;
 let doubtTimer = null;
+let fired = { at: -Infinity };
+// No result can have gone out unheard: the daemon has neither restarted nor lost its broker since the doubts began.
+let traceable = true;
 
 export const surface = new Surface("Drawing surface", {
   down(points, byPen) {
@@ -92,7 +95,7 @@ function giveUp(outcome, strokes = surface.pending) {
 
 function addToRecent(entry, replaced) {
   const others = state.recent.filter(({ id }) => !replaced.includes(id));
-  set(state, { recent: [entry, ...others].slice(0, ENTRIES) });
+  set(state, { recent: [entry, ...others].filter(Boolean).slice(0, ENTRIES) });
 }
 
 const inkOf = (strokes) => strokes.map((stroke) => stroke.points);
@@ -117,15 +120,17 @@ on("result", ({ data: result }) => {
     addToSketch(strokes, result);
     surface.remove(strokes);
     // Most of a sketch is wires and writing, which are no mistake.
-    if (result.label !== null) addToRecent(entry, replaced);
-    else set(state, { recent: state.recent.filter(({ id }) => !replaced.includes(id)) });
+    addToRecent(result.label === null ? null : entry, replaced);
     return;
   }
   // Results come in the order of drawing, so ink from before this one's was a stray touch.
   surface.remove(surface.pending.slice(0, Math.max(0, surface.pending.indexOf(strokes[0]))));
   surface.settle(strokes, outcome.tone, strokes.length ? result.segments : []);
-  flash("verdict", outcome, VERDICT_MS);
-  addToRecent(entry, replaced);
+  if (result.reason === null) fired = { outcome, at: performance.now() };
+  // A stray touch must not hide that a symbol has just fired, or it would be drawn again.
+  const stray = result.reason === "too_little_ink" && performance.now() - fired.at < PAUSE_MS;
+  flash("verdict", stray ? { ...fired.outcome } : outcome, VERDICT_MS);
+  addToRecent(stray ? null : entry, replaced);
 });
 
 on("preview", ({ data: preview }) => {
@@ -150,20 +155,22 @@ on("link", () => {
   giveUp(null, sent);
   if (sent.length && !inSketch()) {
     const entry = { id: `doubt ${Date.now()}`, time: Date.now(), ink: inkOf(sent), outcome: IN_DOUBT };
+    if (!doubts.size) traceable = true;
     doubts.set(entry, sent);
     addToRecent(entry, []);
   }
-  if (state.link === "online")
-    doubtTimer = setTimeout(() => endDoubts(notSent("The connection was lost")), CATCH_UP_MS);
+  if (state.link === "no-broker") traceable = false;
+  if (state.link === "online") doubtTimer = setTimeout(endDoubts, CATCH_UP_MS);
 });
 
 on("welcome", ({ resumed }) => {
-  if (!resumed) endDoubts(notSure("The daemon can no longer tell whether it was sent"));
+  traceable &&= resumed;
   // Another's ink, and its corrections, are not for a kiosk to keep.
   if (state.session.role !== "owner") set(state, { recent: [] });
 });
 
-function endDoubts(outcome) {
+function endDoubts() {
+  const outcome = traceable ? notSent("The connection was lost") : notSure("The daemon can't tell whether it was sent");
   if (doubts.size) flash("verdict", outcome, VERDICT_MS);
   for (const entry of doubts.keys()) set(entry, { outcome });
   doubts.clear();

@@ -5,7 +5,7 @@ import { on, reachable, request } from "./connection.js";
 import { set } from "./store.js";
 
 // Far more than one screen asks for.
-const MAX_ANSWERS = 100;
+const MAX_ANSWERS = 300;
 // answers.MAX_THUMBNAILS
 const THUMBNAILS_AT_ONCE = 64;
 

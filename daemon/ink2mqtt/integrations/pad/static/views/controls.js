@@ -54,7 +54,11 @@ export const setting = (title, help, control) =>
 // Buttons, not radios, which would show a choice that the daemon never took.
 export function choice(title, values, current, choose, idle = false) {
   const option = ([value, text]) => button(text, () => choose(value), { "aria-pressed": value === current, idle });
-  return h("div", { class: "choice", role: "group", "aria-label": title }, values.map(option));
+  return h(
+    "div",
+    { class: current === false && values === ON_OFF ? "choice off" : "choice", role: "group", "aria-label": title },
+    values.map(option),
+  );
 }
 
 export const ON_OFF = [

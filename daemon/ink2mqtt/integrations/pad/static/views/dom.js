@@ -26,7 +26,7 @@ export function render(root, children) {
 // When the focused control has gone, focus stays as near to it as it can.
 function refocus([focused, ...around]) {
   const visible = (node) => node.getClientRects().length;
-  const near = around.flatMap((node) => [...node.querySelectorAll(FOCUSABLE)]);
+  const near = around.flatMap((node) => [...node.querySelectorAll("[autofocus]"), ...node.querySelectorAll(FOCUSABLE)]);
   // A field would bring up a phone's keyboard.
   [focused, ...near.filter((node) => node.localName !== "input")].find(visible)?.focus({ preventScroll: true });
 }

@@ -1,8 +1,9 @@
 // What a page shows when the daemon won't have it, with the command that gives it the rights that it had, and no more.
 
+import { reconnectAs } from "../store/connection.js";
 import { credentials, linked, openLink } from "../store/credentials.js";
 import { state } from "../store/store.js";
-import { code, field, form } from "./controls.js";
+import { button, code, field, form } from "./controls.js";
 import { h } from "./dom.js";
 
 const draft = {};
@@ -16,8 +17,10 @@ function advice() {
     h("p", {}, "For a wall panel, which can only draw: ", forKiosk("NAME")),
     h("p", {}, "For your own device, with all rights: ", code("ink2mqtt pair")),
   ];
+  const plainName = button("Draw as pad", () => reconnectAs("pad"));
   if (cause === "signed_out") return ["Signed out", forAnyone];
-  if (cause === "name") return ["This tablet needs another name", h("p", {}, message), forAnyone];
+  if (cause === "name")
+    return ["This tablet needs another name", h("p", {}, message), linked?.tablet ? forAnyone : plainName];
   if (!credentials.token) return ["Pair this device", forAnyone];
   const wasKiosk = state.session ? state.session.role !== "owner" : linked?.tablet;
   const forThis = wasKiosk && h("p", {}, "To let this panel draw again: ", forKiosk(quoted(credentials.tablet)));

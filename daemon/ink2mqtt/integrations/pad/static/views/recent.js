@@ -123,7 +123,7 @@ function naming(sheet) {
   const { drawing } = sheet;
   const lesson = lessonOf(drawing);
   const choose = (label) => attempt(() => teach(drawing, { label }).then(() => closeSheet(sheet)));
-  const [name, hints] = nameField(sheet, { placeholder: "A symbol, or a new name", autofocus: true });
+  const [name, hints] = nameField(sheet, { placeholder: "Old or new name", autofocus: true });
   return {
     className: "naming",
     title: "What was it?",

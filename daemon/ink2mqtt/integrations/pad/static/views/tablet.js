@@ -73,7 +73,7 @@ function sets({ tablet, set_names: names }) {
       disabled: tablet.set_fixed,
       onchange: ({ target }) => attempt(() => assign(target.value || null)),
     },
-    h("option", { value: "" }, "Everything that is on"),
+    h("option", { value: "" }, "All symbols"),
     names.map((name) => h("option", { key: name, value: name }, name)),
   );
   const add = !tablet.set_fixed && button("New set", () => openSheet(newSetSheet));

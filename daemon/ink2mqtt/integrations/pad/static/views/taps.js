@@ -1,4 +1,5 @@
 // The second tap of a double tap would act on whatever the first has put under the finger, so it does nothing.
+// Nor does Enter, held down, go on to press whatever gets the focus next.
 
 // The systems' own limits for a double click and a double tap.
 const DOUBLE_MS = 500;
@@ -18,4 +19,5 @@ export function ignoreDoubleTaps() {
     }
   }
   addEventListener("click", onClick, { capture: true });
+  addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
 }

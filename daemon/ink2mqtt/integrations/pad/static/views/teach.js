@@ -165,22 +165,18 @@ const tiles = (drawings) =>
 function warningStep(sheet) {
   const teachAs = (label) => () => work(sheet, () => teach(sheet, label));
   const addTo = (label) => button("Add to it", teachAs(label), { "aria-label": `Add to ${label}` });
-  const heading = [
-    "Nothing is saved yet. Beside ",
-    labelText(sheet.name),
-    ", this might be rejected, or fire in its place:",
-  ];
+  const heading = "Nothing is saved yet. If you keep both, either may be rejected, or fire in the other's place.";
   return {
     className: "teacher outcome",
     title: "That is like another symbol",
     body: [
       tiles(sheet.drawings),
-      confusionNote(h("span", {}, heading), sheet.rivals, addTo),
+      confusionNote(heading, sheet.rivals, addTo),
       h(
         "footer",
         {},
         button("Keep both", teachAs(sheet.name)),
-        button("Redraw", () => set(sheet, { rivals: null, drawings: [] }), { class: "primary" }),
+        button("Redraw", () => set(sheet, { rivals: null, drawings: [] }), { class: "primary", autofocus: true }),
       ),
     ],
   };
@@ -199,7 +195,7 @@ function outcomeStep(sheet) {
       h(
         "footer",
         {},
-        button("Done", () => closeSheet(sheet)),
+        button("Done", () => closeSheet(sheet), { autofocus: true }),
         button("Try it", () => goTo("draw"), { class: "primary", idle: !heard }),
       ),
     ],
