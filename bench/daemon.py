@@ -159,6 +159,14 @@ async def flood(args):
         print(f"  beside {args.rate:,} messages/s from one tablet, and 15,000 points/s from another; {shed:,} shed")
 
 
+async def _health(client):
+    """A daemon that falls far behind reconnects, and loses the request."""
+    for _ in range(6):
+        with contextlib.suppress(TimeoutError):
+            return (await asyncio.wait_for(client.request("health"), 10))["data"]
+    sys.exit("The daemon no longer answers.")
+
+
 async def limits(args):
     def points(count):
         return [[n * 0.37 % 700, n * 0.11, n * 1.5] for n in range(count)]
@@ -181,15 +189,19 @@ async def limits(args):
     async with rig() as setup, listen(setup.broker.settings, "ink/bridge/response/+", "ink/desk/symbol") as client:
         setup.process.rlimit(psutil.RLIMIT_AS, (setup.process.memory_info().vms + 400_000_000,) * 2)
         for name, bursts in assaults.items():
-            began, unanswered = time.monotonic(), 0
+            began, used, unanswered = time.monotonic(), cpu_seconds(setup.process.pid), 0
             for burst in bursts:
                 send(client, burst)
                 if (unanswered := unanswered + sum(len(payload) for _, payload in burst)) > 1_000_000:
                     unanswered = 0
-                    await client.request("health")
-            while (health := (await client.request("health"))["data"])["tablets_drawing"]:  # noqa: ASYNC110
+                    await _health(client)
+            while (health := await _health(client))["tablets_drawing"]:  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
-            print(f"{name}: over in {time.monotonic() - began:.0f} s; peak so far {setup.peak_mb:.0f} MB")
+            print(
+                f"{name}: over in {time.monotonic() - began:.0f} s, "
+                f"{cpu_seconds(setup.process.pid) - used:.1f} s of CPU; "
+                f"so far {health['connections'] - 1} reconnections, and a peak of {setup.peak_mb:.0f} MB"
+            )
         await client.draw("desk", shape("star"))
         print("then:", (await client.next("ink/desk/symbol"))["label"], health)
         assert "Traceback" not in setup.daemon.log, setup.daemon.log
