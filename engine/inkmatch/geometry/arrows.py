@@ -222,7 +222,7 @@ def _arrow(shaft: Line, bent: float, rest: list[Line], least: float) -> Arrow | 
         placed,
         under(outside / size, 0.24 + 0.45 * licence, 0.04 + 0.05 * licence),
         under(bare / size, 0.14 + 0.17 * licence, 0.025 + 0.015 * licence),
-        under(math.log(inked), 0.6 + 1.6 * licence, 0.18),
+        under(math.log(inked or 1e-9), 0.6 + 1.6 * licence, 0.18),
         over(inked, 0.35, 0.04),
         under(swerve / size, 0.35, 0.05),
     )

@@ -10,7 +10,7 @@ from inkmatch.results import Verdict
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.sketch.judging import judged
 from inkmatch.streaming.sketch.page import RECENT, Mark, Page
-from inkmatch.streaming.sketch.parts import breaks, cohesion, retraces, strays, widest_gap
+from inkmatch.streaming.sketch.parts import Cohesion, breaks, cohesion, retraces, strays, widest_gap
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,14 @@ class Group:
 
 
 class Figure(Group):
-    def __init__(self, marks: Sequence[Mark], verdict: Verdict, cohesion: float) -> None:
+    def __init__(self, marks: Sequence[Mark], verdict: Verdict, cohesion: Cohesion) -> None:
         super().__init__(marks)
-        self.result, self.evidence, self.cohesion = verdict.result, verdict.evidence, cohesion
+        self.result, self.evidence = verdict.result, verdict.evidence
         name = self.result.candidates[0].label
         self.line = name == "line" or (name != "arrow" and self.result._drawing.straight)
         self.connector = self.line or name == "arrow"
         """Whether it is as long as the distance that it spans, whatever the page's scale."""
+        self.cohesion = cohesion.connector if self.connector else cohesion.symbol
         self.worth = 0.0
         """What the page gains by reading these strokes as one symbol, when that was last weighed."""
 
@@ -73,7 +74,7 @@ def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], context: 
         group, gap = Group(marks), widest_gap(marks)
         if gap <= SEARCH.widest_gap * group.size and sum(each.stroke.raw_points for each in marks) <= MAX_POINTS:
             held = cohesion(marks, group.size, gap)
-            if (promise := _promise(group, held, chosen)) > SEARCH.least_promise:
+            if (promise := _promise(group, max(held), chosen)) > SEARCH.least_promise:
                 tries.append((promise, marks, held))
     tries.sort(key=lambda each: (len(each[1]) > 1, -each[0]))
     figures = []

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.matching.candidates import Judge
-from inkmatch.matching.library import Entry
+from inkmatch.packs.shapes import SHAPES
 from inkmatch.results import Verdict
 from inkmatch.streaming.grouping import Context
 
@@ -33,9 +33,12 @@ def judged(strokes: Sequence[Stroke], context: Context) -> Verdict:
 
 
 def _for_diagrams(judge: Judge) -> Judge:
-    def wanted(entry: Entry) -> bool:
-        return not entry.pack or not (entry.swipe or (entry.label == "arrow_right" and "arrow" in judge.labels))
-
+    """A swipe is any wire, and the shapes pack knows its shapes at more proportions than the gestures pack does."""
     if judge not in _judges:
-        _judges[judge] = judge.trial(filter(wanted, judge.symbols.entries))
+        entries = judge.symbols.entries
+        shapes = {entry.label for entry in entries if entry.pack is SHAPES}
+        shapes |= {"arrow_right"} if "arrow" in shapes else set()
+        _judges[judge] = judge.trial(
+            entry for entry in entries if entry.pack in (None, SHAPES) or not (entry.swipe or entry.label in shapes)
+        )
     return _judges[judge]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +17,15 @@ class PartParams:
     """Evidence is in log-odds, and a share is of the size of the whole."""
 
     joined: float = 2.0
-    """For a stroke that runs along the rest, closes it or carries it on: wires and letters seldom do so by chance."""
+    """For a stroke that runs along the rest or closes it: wires and letters seldom do so by chance."""
     stub: float = -0.5
     """For one that heads straight away, as a wire does. A symbol's own lead makes up for it by the likeness."""
-    touch_up: float = 1.0
+    touch_up: float = 1.1
     """For one that stays on the rest."""
     dot: float = 0.7
     """For a dot on the rest, which may also be the false start of a wire."""
-    redrawn: float = 4.0
-    """More where it is as long as the rest, so that a shape gone over twice is one shape."""
+    redrawn: float = 7.0
+    """For one that goes over all the rest: more than any likeness, so that a shape drawn twice is one shape."""
     late: float = 0.4
     """Against each interruption. It is small since few strokes that fit so well are there by chance."""
     early: float = 1.5
@@ -45,6 +46,14 @@ class PartParams:
 PARTS = PartParams()
 
 
+class Cohesion(NamedTuple):
+    """The evidence that some strokes are one thing."""
+
+    symbol: float
+    connector: float
+    """A stroke that carries on from the end of another is more of a connector, but the wire on a symbol's lead."""
+
+
 def widest_gap(marks: Sequence[Mark]) -> float:
     """The longest jump that it takes to get from any of these strokes to any other."""
     first, *rest = marks
@@ -62,15 +71,15 @@ def breaks(marks: Sequence[Mark]) -> list[int]:
     return [place for place, (a, b) in enumerate(pairwise(marks), 1) if b.number > a.number + 1]
 
 
-def cohesion(marks: Sequence[Mark], size: float, gap: float) -> float:
-    """The evidence that these strokes, oldest first, are one thing. `gap` is their widest."""
+def cohesion(marks: Sequence[Mark], size: float, gap: float) -> Cohesion:
+    """Of these strokes, oldest first. `gap` is their widest."""
     body = max(marks, key=lambda mark: mark.length)
     places = breaks(marks)
     first_large = next((place for place, mark in enumerate(marks) if mark.size >= PARTS.small_share * size), 0)
     early = max((place for place in places if place <= first_large), default=0)
-    total = sum(_belonging(mark, body, marks, size) for mark in marks[early:] if mark is not body)
-    total -= PARTS.late * len(places) + PARTS.early * early
-    return total - PARTS.apart * max(0, gap / size - PARTS.close_share)
+    parts = [_belonging(mark, body, marks, size) for mark in marks[early:] if mark is not body]
+    costs = PARTS.late * len(places) + PARTS.early * early + PARTS.apart * max(0, gap / size - PARTS.close_share)
+    return Cohesion(sum([part.symbol for part in parts]) - costs, sum([part.connector for part in parts]) - costs)
 
 
 def strays(marks: Sequence[Mark], size: float) -> float:
@@ -80,21 +89,20 @@ def strays(marks: Sequence[Mark], size: float) -> float:
     return PARTS.letter * sum(min(2, len(mark.mates - numbers)) for mark in small)
 
 
-def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float) -> float:
+def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float) -> Cohesion:
     others = [other for other in marks if other.number in mark.contacts]
     away = _away(mark, others)
     farthest = max(away)
     if farthest < PARTS.on_share * size:
-        if mark.length > 3 * farthest:
-            return PARTS.touch_up + PARTS.redrawn * (
-                mark.length > 0.8 * body.length and retraces(body, [mark], 2 * size)
-            )
+        if mark.length > 3 * farthest:  # it runs along the rest, and not across
+            again = mark.length > 0.8 * body.length and retraces(body, [mark], 2 * size)
+            return Cohesion(*[PARTS.redrawn if again else PARTS.touch_up] * 2)
         if mark.length < PARTS.on_share * size:
-            return PARTS.dot
+            return Cohesion(PARTS.dot, PARTS.dot)
+    # 1 for a stroke that spends nearly all its length getting away.
     leaving = min(1, (farthest - min(away)) / (0.9 * mark.length or 1)) ** 2
-    if leaving > 0.3 and _carries_on(mark, others, marks):
-        return PARTS.joined
-    return (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
+    evidence = (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
+    return Cohesion(evidence, PARTS.joined if leaving > 0.3 and _carries_on(mark, others, marks) else evidence)
 
 
 def retraces(mark: Mark, marks: Sequence[Mark], size: float) -> bool:

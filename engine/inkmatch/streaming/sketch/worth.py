@@ -16,7 +16,7 @@ from inkmatch.streaming.sketch.parts import strays
 class WorthParams:
     """Doubt is the evidence that a figure is only a letter or a detail. Shares are of the page's scale."""
 
-    line: float = 0.6
+    line: float = 0.4
     """The most that a straight line is worth: every side, shaft and wire is one."""
     outgrown: float = 2.0
     """Against a figure that more strokes turn into another symbol, with evidence `clear`: that is seldom by chance."""
@@ -41,9 +41,12 @@ class WorthParams:
     """With this much doubt a figure is no symbol, however well it fits: a written o is a perfect circle."""
     scale_strokes: int = 100
     """The scale comes from this many of the newest strokes, so that it follows the part being drawn."""
+    letter_ink: float = 2.1
+    """A stroke that is sure to be a letter is this many times as long as it is large. An elbow is at most twice."""
     letter_heights: float = 3.0
     """The scale is at least this many times the height of the page's writing."""
-    gate: float = -0.5
+    resemblance: float = 0.5
+    """With this much evidence, hanging together counts half: words and tangles of wire hang together too."""
 
 
 WORTH = WorthParams()
@@ -54,15 +57,16 @@ def scale_of(page: Page, chosen: Mapping[int, Figure], figures: Mapping[int, Seq
     marks = list(islice(reversed(page.marks.values()), WORTH.scale_strokes))
     symbols = {chosen[mark.number] for mark in marks if mark.number in chosen}
     sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
-    letters = [mark for mark in marks if mark.curled and len(mark.mates) > 1 and not figures[mark.number]]
-    heights = [mark.height for mark in letters]
+    letters = [mark for mark in marks if mark.length > WORTH.letter_ink * mark.size and len(mark.mates) > 1]
+    heights = [mark.height for mark in letters if all(each.evidence < WORTH.clear for each in figures[mark.number])]
     return max(median(sizes) if sizes else 0, WORTH.letter_heights * median(heights) if len(heights) > 3 else 0)
 
 
 def worth(figure: Figure, page: Page, scale: float, holders: Iterable[Figure], rivals: Iterable[Figure]) -> float:
     """`holders` are the symbols that it might lie in, and `rivals` the figures that share its first stroke."""
-    # Hanging together only counts for strokes that resemble something.
-    value = figure.evidence + figure.cohesion * (score_of(figure.evidence + WORTH.gate) if figure.cohesion > 0 else 1)
+    value = figure.evidence + figure.cohesion * (
+        score_of(figure.evidence - WORTH.resemblance) if figure.cohesion > 0 else 1
+    )
     value -= strays(figure.marks, figure.size)
     if value > 0 and any(_outgrows(rival, figure) for rival in rivals):
         value = max(value - WORTH.outgrown, value / 4)
@@ -104,7 +108,10 @@ def _doubt(figure: Figure, page: Page, scale: float, holders: Iterable[Figure]) 
     if figure.connector:
         ties = _landings(figure, [each for each in others if each.size > scale / 3 and each.number not in mates])
     else:
-        ties = sum(_ends_on(each, figure) for each in others if not (each.curled and each.number in mates))
+        wires = (
+            each for each in others if each.number not in mates or (each.height < each.size / 2 and not each.curled)
+        )
+        ties = sum(_ends_on(wire, figure) for wire in wires)
     return max(0, doubt - WORTH.tie * min(ties, 2))
 
 
