@@ -39,7 +39,7 @@ def recognize(
     if output and output.suffix.lower() != ".svg":
         raise typer.BadParameter("the name must end in .svg", param_hint="--output")
     asked = {"tablet": tablet, **({"mode": mode} if mode else {}), **expected(expect)}
-    drawings = [drawing for drawing in selection.read_ink(files) if not drawing.eraser]
+    drawings = selection.read_ink(files)
     if one_page and drawings:
         drawings = [_joined(drawings)]
 
