@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -105,6 +105,14 @@ def number(text: str) -> float:
     """A number as it was written: whole ones stay whole."""
     value = float(text)
     return int(value) if value.is_integer() else value
+
+
+def numbers(texts: Sequence[str]) -> list[float]:
+    """Most ink has whole numbers only, which read several times as fast."""
+    try:
+        return list(map(int, texts))
+    except ValueError:
+        return list(map(number, texts))
 
 
 def _text(value: object, name: str) -> str | None:

@@ -8,7 +8,7 @@ is a missing sample. Spaces are needed only where two values would run together,
 import re
 from collections.abc import Sequence
 
-from ink2mqtt.formats.drawing import number
+from ink2mqtt.formats.drawing import numbers
 
 _VALUE = re.compile(
     r"""\s*+(?:([!'"]?)\s*+([-+]?)\s*+((?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|#[0-9A-Fa-f]++|[TF*?])|(\S))""",
@@ -54,7 +54,7 @@ def _plain(text: str, channels: int) -> list[list[float]] | None:
     if set(map(len, rows)) != {channels}:
         return None
     try:
-        return [list(map(number, column)) for column in zip(*rows, strict=True)]
+        return list(map(numbers, zip(*rows, strict=True)))
     except ValueError:
         return None
 

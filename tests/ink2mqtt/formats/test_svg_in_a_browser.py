@@ -79,6 +79,11 @@ BODIES = [
     ),
     '<style>circle { r: 60px; stroke: red }</style><circle cx="99" cy="99" r="9" stroke="none"/>',
     f'<style>.a {{ stroke: red }}</style><path class="a" style="stroke:none" d="M9 9H99"/>{ZIGZAG}',
+    *(
+        f'<style>{sheet} {{ stroke: none }}</style><g class="c"><g id="g">{ZIGZAG}</g></g><path d="M9 9H99"/>'
+        '<use class="u" href="#g" y="30"/>'
+        for sheet in (".c path", "#g > path", ".u path", "svg g path")
+    ),
     # What doesn't show
     *(
         f'<path d="M20 20H180" {hidden}/>{ZIGZAG}'
@@ -215,7 +220,7 @@ async def differences(page, text, filled=False):
     dark = base64.b64decode(await page.evaluate(PAINT, ["data:image/svg+xml," + quote(text), SIDE]))
     painted, lines = np.frombuffer(dark, bool).reshape(SIDE, SIDE), traced(text)
     if filled:
-        painted = painted & widened(~painted, 1)
+        painted = painted & widened(np.pad(~painted, 1, constant_values=True), 1)[1:-1, 1:-1]
     return int((lines & ~widened(painted, REACH)).sum()), int((painted & ~widened(lines, REACH)).sum())
 
 

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ink2mqtt.formats.drawing import STANDARD_INPUT, Drawing, Stroke, number, parse_details
+from ink2mqtt.formats.drawing import STANDARD_INPUT, Drawing, Stroke, numbers, parse_details
 from ink2mqtt.formats.svg import ink, values
 from ink2mqtt.formats.svg.scene import Scene
 from ink2mqtt.formats.xml_tree import Document
@@ -48,7 +48,7 @@ def _exported_strokes(cell: Element) -> list[Stroke] | None:
                 return None
             xy = line.get("points", "").replace(",", " ").split()[: 2 if "data-dot" in line.attrib else None]
             extras = [line.attrib[name].split() for name in ("data-t", "data-pressure") if name in line.attrib]
-            strokes.append([list(map(number, point)) for point in zip(xy[::2], xy[1::2], *extras, strict=True)])
+            strokes.append(list(map(list, zip(*map(numbers, (xy[::2], xy[1::2], *extras)), strict=True))))
     except ValueError:
         return None
     return strokes

@@ -1,6 +1,6 @@
 """How much work one file may cause: ten lines of <use> can stand for a billion shapes."""
 
-# With every <use> and marker unfolded. A symbol has dozens of elements, and each limit is about a second's work.
+# With every <use> and marker unfolded. A symbol has dozens of elements, and each limit is a second or two of work.
 LIMITS = {
     "elements": 2_000,
     "characters of attributes": 200_000,
@@ -8,7 +8,7 @@ LIMITS = {
     "subpaths": 5_000,
     "points": 1_000_000,
     "steps to match style sheets": 1_000_000,
-    "steps to find what is hidden": 30_000_000,
+    "steps to find what is hidden": 60_000_000,
 }
 
 

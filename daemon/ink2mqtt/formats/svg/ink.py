@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -108,26 +109,19 @@ def _once(marks: list[Mark], extent: float, budget: Budget) -> list[Line]:
     drawn = [line for mark in marks if mark.stroke for line in mark.lines]
     if sum(len(mark.lines) for mark in marks) > 2 * MAX_STROKES:  # no symbol, even with half of them gone
         return [line for mark in marks for line in mark.lines]
-    found = []
+    found: list[Line] = []
     for mark in marks:
-        kept: list[Line] = []
-        for line in mark.lines:
-            gap = min(extent * RETRACE_GAP, size(box([line])) * _RETRACE_OWN_GAP)
+        lines, boxes = mark.lines, np.array([box([line]) for line in mark.lines])
+        kept = np.zeros(len(lines), bool)
+        for index, line in enumerate(lines):
+            gap = min(extent * RETRACE_GAP, size(boxes[index]) * _RETRACE_OWN_GAP)
+            near = compress(lines, kept & (np.abs(boxes - boxes[index]).max(1) <= gap))
             twice = any(
-                _runs_along(line, [other], gap, budget) and _runs_along(other, [line], gap, budget)
-                for other in _near(line, kept, gap)
+                _runs_along(line, [each], gap, budget) and _runs_along(each, [line], gap, budget) for each in near
             )
-            if not (twice or (drawn and not mark.stroke and _runs_along(line, drawn, gap, budget))):
-                kept.append(line)
-        found += kept
+            kept[index] = not (twice or (drawn and not mark.stroke and _runs_along(line, drawn, gap, budget)))
+        found += compress(lines, kept)
     return found
-
-
-def _near(line: Line, others: list[Line], gap: float) -> list[Line]:
-    own = box([line])
-    return [
-        other for other in others if abs(other.real.min() - own[0]) <= gap and np.abs(box([other]) - own).max() <= gap
-    ]
 
 
 def _runs_along(line: Line, others: list[Line], gap: float, budget: Budget) -> bool:

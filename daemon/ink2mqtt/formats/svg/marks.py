@@ -14,6 +14,8 @@ from ink2mqtt.formats.svg.values import Affine, Line, Paint
 _HAIR = 1e-4
 # What a round of numpy calls costs, in steps, however small its arrays.
 _OVERHEAD = 3000
+# Pairs of a point and an edge in one array, which take about 100 bytes each.
+_MAX_PAIRS = 2_000_000
 
 
 class Area(NamedTuple):
@@ -102,15 +104,16 @@ def cut(
     bounds = box(lines)
     margin += _HAIR * min(size(bounds), size(box(rings)))
     xs, ys = (np.sort([part(starts), part(ends)], 0) for part in (np.real, np.imag))
-    near = overlap(np.stack([xs[0], ys[0], xs[1], ys[1]], 1), bounds, margin)
-    if not near.any():
+    edges = np.stack([xs[0], ys[0], xs[1], ys[1]], 1)
+    if not overlap(edges, bounds, margin).any():
         return lines if _within(lines[0][:1], zone, budget)[0] == inside else []
-    starts, ends = starts[near], ends[near]
     kept, whole = [], True
     for line in lines:
-        points = _with_crossings(line, starts, ends, budget)
+        _spend(budget, len(edges))
+        near = overlap(edges, box([line]), margin)
+        points = _with_crossings(line, starts[near], ends[near], budget)
         middles = (points[:-1] + points[1:]) / 2
-        touching = distances(middles, starts, ends, budget) <= margin
+        touching = distances(middles, starts[near], ends[near], budget) <= margin
         stays = np.where(touching, on_edge, _within(middles, zone, budget) == inside)
         whole &= bool(stays.all())
         runs = np.flatnonzero(np.diff(stays, prepend=False, append=False)).reshape(-1, 2)
@@ -136,8 +139,12 @@ def _within(points: Line, zone: list[Region], budget: Budget) -> NDArray[np.bool
     for region in zone:
         shown = np.zeros(len(points), bool)
         for area in filter(lambda area: area.rings, region):
-            _spend(budget, len(points) * sum(map(len, area.rings)))
-            starts, ends = (each - points[:, None] for each in segments(area.rings))
+            starts, ends = segments(area.rings)
+            # Only an edge that is level with some point can wind around it.
+            level = np.maximum(starts.imag, ends.imag) >= points.imag.min()
+            level &= np.minimum(starts.imag, ends.imag) <= points.imag.max()
+            _spend(budget, len(starts) + len(points) * int(level.sum()))
+            starts, ends = starts[level] - points[:, None], ends[level] - points[:, None]
             crossing = (ends.imag > 0).astype(int) - (starts.imag > 0)
             windings = (crossing * (crossing * (starts.conj() * ends).imag > 0)).sum(1)
             shown[(windings % 2 if area.even_odd else windings) != 0] = area.shows
@@ -146,4 +153,6 @@ def _within(points: Line, zone: list[Region], budget: Budget) -> NDArray[np.bool
 
 
 def _spend(budget: Budget, pairs: int) -> None:
+    if pairs > _MAX_PAIRS:
+        raise ValueError("too intricate for a symbol: a shape of very many curves cuts or covers another")
     budget.spend(pairs + _OVERHEAD, "steps to find what is hidden")

@@ -40,6 +40,7 @@ class _Frame:
     """An element's style, and what it has from the way by which it was reached."""
 
     style: Style
+    root: Element  # of the document, or of what a <use> shows
     viewport: complex = WINDOW
     depth: int = 0
     context: Style | None = None  # of the shape or <use> whose paints it may borrow
@@ -67,7 +68,7 @@ class Scene:
         self._styles: dict[Element, Style] = {}
 
     def marks(self, element: Element) -> list[Mark]:
-        return self._draw(element, _Frame(self._in_place(self._parents.get(element))))
+        return self._draw(element, _Frame(self._in_place(self._parents.get(element)), self.document.root))
 
     def page_colour(self) -> Paint | None:
         style = self._in_place(self.document.root)
@@ -80,7 +81,8 @@ class Scene:
     def _in_place(self, element: Element | None) -> Style:
         """Its style where it stands in the document."""
         if element is not None and element not in self._styles:
-            self._styles[element] = self._cascade.style(element, self._in_place(self._parents.get(element)))
+            parent = self._in_place(self._parents.get(element))
+            self._styles[element] = self._cascade.style(element, parent, self.document.root)
         return INITIAL if element is None else self._styles[element]
 
     def _draw(self, element: Element, outer: _Frame, use: Style | None = None) -> list[Mark]:
@@ -90,7 +92,7 @@ class Scene:
             self.budget.spend(1 + len(element) // 100, "elements")
             attributes = [value for value in element.attrib.values() if not value.startswith("data:")]
             self.budget.spend(sum(map(len, attributes)), "characters of attributes")
-            frame = self._enter(outer, self._cascade.style(element, outer.style))
+            frame = self._enter(outer, self._cascade.style(element, outer.style, outer.root))
             opacity = 1 if frame.clipping else min(values.share(frame.style.get("opacity", "1")), 1)
             if (frame.keyword("display") == "none" and element.tag != "symbol") or opacity < FAINTEST:
                 return []
@@ -109,6 +111,10 @@ class Scene:
             raise ValueError(f"elements refer to each other in a circle, or over {MAX_DEPTH} deep")
         return replace(outer, style=style, depth=outer.depth + 1)
 
+    def _visit(self, definition: Element, frame: _Frame) -> _Frame:
+        """A marker, clip or mask inherits from where it stands, not from what refers to it."""
+        return replace(self._enter(frame, self._in_place(definition)), root=self.document.root)
+
     def _content(self, element: Element, frame: _Frame, use: Style) -> list[Mark]:
         tag = element.tag
         if tag in SHAPES or tag in _NO_LINES:
@@ -124,7 +130,9 @@ class Scene:
             return []
         if tag == "use":
             target = self._find(element.get("href", ""))
-            return [] if target is None else self._draw(target, replace(frame, context=frame.style), frame.style)
+            if target is None:
+                return []
+            return self._draw(target, replace(frame, root=target, context=frame.style), frame.style)
         if frame.clipping:
             return []
         if tag == "switch":
@@ -189,7 +197,7 @@ class Scene:
         for name, places in zip(MARKERS, (slice(1), slice(1, -1), slice(-1, None)), strict=True):
             if (marker := self._referred(frame, name, "marker")) is None:
                 continue
-            own = replace(self._enter(frame, self._in_place(marker)), context=frame.style)
+            own = replace(self._visit(marker, frame), context=frame.style)
             size, orient = own.point("markerWidth", "markerHeight", "3"), marker.get("orient", "0")
             for point, angle in [vertex for subpath in subpaths for vertex in subpath.vertices()][places]:
                 self.budget.spend(1, "elements")
@@ -204,7 +212,7 @@ class Scene:
     def _masked(self, marks: list[Mark], frame: _Frame) -> list[Mark]:
         for name, tag in (("clip-path", "clipPath"), ("mask", "mask")):
             if marks and (source := self._referred(frame, name, tag)) is not None:
-                own = replace(self._enter(frame, self._in_place(source)), clipping=tag == "clipPath")
+                own = replace(self._visit(source, frame), clipping=tag == "clipPath")
                 for region in self._regions(source, own, _bounds(marks)):
                     marks = [mark.clipped(region, self.budget) for mark in marks]
                 marks = self._masked(marks, own)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -48,7 +49,11 @@ class Cascade:
                 self._add_media(sheet.get("media", ""), text)
 
         class Node(cssselect2.ElementWrapper):  # type: ignore[misc]
-            """Each combinator of a selector multiplies its work by the length of one of these."""
+            """Counts the walks through the tree: each combinator of a selector multiplies them."""
+
+            def iter_children(self) -> Iterator[Any]:
+                budget.spend(1, "steps to match style sheets")
+                yield from super().iter_children()
 
             @property
             def ancestors(self) -> Iterator[Any]:
@@ -64,13 +69,13 @@ class Cascade:
                     budget.spend(1, "steps to match style sheets")
                     yield node
 
-        nodes = Node.from_xml_root(document.root).iter_subtree() if self._selectors else ()
-        self._nodes = {node.etree_element: node for node in nodes}
+        self._nodes = cache(lambda root: {node.etree_element: node for node in Node.from_xml_root(root).iter_subtree()})
 
-    def style(self, element: Element, parent: Style) -> Style:
+    def style(self, element: Element, parent: Style, root: Element) -> Style:
+        """Selectors see no further up than `root`, since what a <use> shows is a tree of its own."""
         inherited = {name: value for name, value in parent.items() if name in INITIAL or name.startswith("--")}
         self._budget.spend(self._selectors + len(inherited), "steps to match style sheets")
-        matches = self._matcher.match(self._nodes[element]) if self._nodes else []
+        matches = self._matcher.match(self._nodes(root)[element]) if self._selectors else []
         declared = [each for _, _, pseudo, rule in matches if not pseudo for each in rule]
         self._budget.spend(len(declared), "steps to match style sheets")
         declared += _declarations(element.get("style", ""))
