@@ -96,3 +96,20 @@ def test_an_s_has_a_breakpoint_where_it_changes_hands_and_an_arc_has_none_on_its
         return sum(abs(place - points[180]) < 10 for place, _ in segmenter.breakpoints)
 
     assert [breakpoints_on_the_flat(sense) for sense in (-1, 1)] == [1, 0]
+
+
+@pytest.mark.parametrize("scale", [2**-12, 2**12])
+def test_a_scribble_is_cut_alike_in_any_units(scale):
+    rng = random.Random(0)
+    points = [[rng.random(), rng.random()] for _ in range(1000)]
+    scaled = cut([[x * scale, y * scale] for x, y in points], SegmentParams())
+    assert [(a / scale, b / scale) for a, b in scaled] == cut(points, SegmentParams())
+
+
+def test_an_even_curve_is_cut_although_it_has_no_extremum():
+    turns = [math.tau * (i / 200) ** 0.8 for i in range(201)]
+    assert len(segments([[[(90 + 9 * t) * math.cos(t), (90 + 9 * t) * math.sin(t)] for t in turns]])) >= 5
+
+
+def test_a_long_arrows_small_head_has_its_segments():
+    assert [each.stroke for each in segments([[[0, 0], [300, 0]], [[280, -12], [300, 0], [280, 12]]])] == [0, 1, 1]
