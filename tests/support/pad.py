@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import time
 
 import pytest
 from playwright.async_api import async_playwright
@@ -86,6 +87,18 @@ async def wait_online(page):
 async def tap(control):
     """A click that is not taken for the second of a double tap, however soon it follows another in the same place."""
     await control.press("Enter")
+
+
+async def double_tap(control, appearing):
+    """The second tap lands once the first has had its effect, and is stamped 200 ms after it however long that took."""
+    await control.scroll_into_view_if_needed()
+    box, start = await control.bounding_box(), time.time()
+    tapping = await control.page.context.new_cdp_session(control.page)
+    for delay in (0, 0.2):
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "timestamp": start + delay}
+        for kind in ("mousePressed", "mouseReleased"):
+            await tapping.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **place})
+        await appearing.wait_for()
 
 
 def button(page, name):

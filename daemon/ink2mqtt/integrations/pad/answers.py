@@ -66,7 +66,7 @@ class Answers:
         listing: dict[str, Any] = dict(library.listing())
         name = library.set_of(tablet)
         return {
-            **{key: listing[key] for key in ("symbols", "packs", "deleted", "counter_examples")},
+            **{key: listing[key] for key in ("symbols", "builtin_off", "packs", "deleted", "counter_examples")},
             "listening": library.labels_for(tablet),
             "set_names": library.set_names(),
             "packs_fixed": listing["fixed"]["packs"],

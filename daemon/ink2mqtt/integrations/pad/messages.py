@@ -101,6 +101,8 @@ class Welcome(TypedDict):
     role: Role
     topic: str
     max_bytes: int
+    build: str
+    """Differs when the page's files do."""
     heard: Heard
     resumed: bool
     """Every result that the page missed since its last connection follows."""

@@ -7,6 +7,7 @@ import logging
 import socket
 import ssl
 import sys
+import zlib
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
@@ -56,7 +57,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
         address = Address("https" if tls else "http", settings.host, listener.getsockname()[1], settings.public_url)
         address.save(folder)
         journals = Journals(core)
-        application = _application(Pad(core, address, tokens, journals))
+        application = _application(Pad(core, address, tokens, journals, _build()))
         runner = web.AppRunner(application, access_log=None, logger=_http_log, shutdown_timeout=CLOSE_S)
         await runner.setup()
         server = await asyncio.get_running_loop().create_server(lambda: _accept(runner), sock=listener, ssl=tls)
@@ -67,6 +68,10 @@ async def serve(core: Core) -> AsyncIterator[None]:
             server.close()
             await runner.cleanup()
             journals.close()
+
+
+def _build() -> str:
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in sorted(STATIC.rglob('*.*')))):x}"
 
 
 def _tls(settings: PadSettings) -> ssl.SSLContext | None:

@@ -44,6 +44,7 @@ class Pad:
     address: Address
     tokens: Tokens
     journals: Journals
+    build: str
     turns: dict[str, Relay] = field(default_factory=dict)
     connections: dict[str, asyncio.Event] = field(default_factory=dict)
     """For each page, what ends its present connection."""
@@ -150,6 +151,7 @@ class Session:
                 "role": self._role,
                 "topic": self._pad.core.topics.symbol(tablet),
                 "max_bytes": messages.MAX_MESSAGE_BYTES,
+                "build": self._pad.build,
                 "heard": heard,
                 "resumed": resumed,
             }

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.ink import NEW_SYMBOL_OUTLINE, shape, timed
-from support.pad import Hand, button, tap
+from support.pad import Hand, button, double_tap, tap
 
 # Elements that stick out of the window sideways, or whose text is cut off.
 UNREADABLE = """() => [...document.querySelectorAll("bdi, button, strong, small, h1, h2, input, select")]
@@ -58,7 +58,7 @@ async def test_an_open_sheet_follows_changes_made_elsewhere(core, open_library):
 async def test_options_are_saved_and_keep_the_focus_and_off_never_fires(core, open_library):
     await core.request("teach", {"label": "heart", "strokes": shape("heart", scale=3)})
     page = await open_library("heart")
-    for option in ("At once", "Any angle", "Always", "Strict", "Off"):
+    for option in ("Mine only", "At once", "Any angle", "Always", "Strict", "Off"):
         control = button(page.locator("dialog"), option)
         await tap(control)
         await expect(control).to_have_attribute("aria-pressed", "true")
@@ -67,11 +67,16 @@ async def test_options_are_saved_and_keep_the_focus_and_off_never_fires(core, op
     assert [entry[key] for key in ("eager", "rotation", "direction", "strictness")] == [True, "any", "always", 0.75]
     assert (await core.request("recognize", {"strokes": shape("heart", scale=3)}))["label"] != "heart"
 
+    assert not core.library.builtin_examples("heart")
     await tap(page.get_by_label("Delete this example"))
     await expect(page.get_by_label("Add examples")).to_be_focused()
     await page.keyboard.press("Escape")
     await expect(page.locator(".card", has_text="heart")).to_be_focused()
     await expect(page.locator(".card", has_text="heart")).to_contain_text("Switched off")
+    await page.keyboard.press("Enter")
+    await tap(button(page.locator("dialog"), "On"))
+    await expect(page.locator(".card", has_text="heart")).to_contain_text("Any angle")
+    assert (await core.request("recognize", {"strokes": shape("heart")}))["label"] == "heart"
 
 
 async def test_done_keeps_a_new_name_and_a_taken_one_offers_a_merge(core, open_library):
@@ -94,15 +99,18 @@ async def test_a_double_tap_deletes_one_example_and_deleting_is_undone_after_a_r
     page = await open_library("home")
     box = await page.get_by_label("Delete this example").first.bounding_box()
     assert min(box["width"], box["height"]) >= 44
-    await page.get_by_label("Delete this example").first.dblclick(delay=100)
+    await tap(page.get_by_label("Delete this example").first)
     await expect(page.locator("dialog")).to_contain_text("Deleted 1 example of home")
+    await expect(page.get_by_label("Delete this example")).to_have_count(3)
+    # The next example slides under the finger.
+    await double_tap(page.get_by_label("Delete this example").first, page.locator(".examples > .more:nth-child(3)"))
     await tap(button(page, "Delete symbol"))
-    await expect(page.locator(".question h2")).to_contain_text("3 examples")
+    await expect(page.locator(".question h2")).to_contain_text("2 examples")
     await tap(button(page, "Delete"))
     await expect(page.locator("dialog")).to_have_count(0)
 
     await page.reload()
-    for count in (3, 4):
+    for count in (2, 3, 4):
         await tap(button(page, "Undo").first)
         await expect(page.locator(".card", has_text="home")).to_contain_text(f"{count} examples")
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from ink2mqtt.integrations.pad import server
 from support.ink import shape
 from support.pad import Hand, Site, Wifi, button, tap, wait_online
 from support.processes import free_port, until
@@ -96,3 +97,14 @@ async def test_offline_nothing_is_sent_or_shown_as_saved_and_a_sheet_fills_on_re
     await expect(button(page, "Strict")).to_have_attribute("aria-pressed", "true")
     assert core.library.entry("heart")["strictness"] == 0.75
     assert not client.seen("ink/pad/pen")
+
+
+async def test_a_kiosk_loads_itself_again_after_an_upgrade(serve, open_page, monkeypatch):
+    pad = {"port": free_port()}
+    core = await serve(pad=pad)
+    page = await open_page(Site(core.state_dir).link("hall"))
+    await serve.stop(core)
+    monkeypatch.setattr(server, "_build", lambda: "a later one")
+    async with page.expect_event("load"):
+        await serve(pad=pad)
+    await wait_online(page)

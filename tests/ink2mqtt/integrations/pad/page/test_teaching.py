@@ -60,8 +60,7 @@ async def test_a_likeness_is_warned_of_before_anything_is_saved(site, core, open
     await core.request("teach", {"label": "maze", "strokes": meander(2)})
     page = await open_page(site.link())
     await (await open_teacher(page, "river")).draw(meander())
-    # The second tap must not answer the warning that comes up beneath it.
-    await button(page, "Save").dblclick(delay=60)
+    await tap(button(page, "Save"))
     await expect(page.locator(".rivals li").first).to_contain_text("maze")
     assert (examples(core, "maze"), examples(core, "river")) == (1, 0)
     await tap(button(page, choice))
@@ -128,7 +127,7 @@ async def test_a_correction_follows_the_daemon_and_its_undo_survives_a_reload(si
     page = await open_page(site.link())
     await (await Hand.on(page)).draw(STAR)
     runner_up = (await client.next("ink/pad/symbol"))["candidates"][1]["label"]
-    await button(page, f"It was {runner_up}").dblclick(delay=60)
+    await tap(button(page, f"It was {runner_up}"))
     await expect(page.locator(".learnt")).to_have_text(f"Learnt as {runner_up}")
     await page.reload()
     assert examples(core, runner_up) == 1

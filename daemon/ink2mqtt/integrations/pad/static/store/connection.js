@@ -147,6 +147,8 @@ function pingLater() {
 }
 
 on("welcome", (session) => {
+  // Nobody reloads a wall panel, and after an upgrade the daemon may no longer understand it.
+  if (state.session && state.session.build !== session.build) location.reload();
   retryMs = FIRST_RETRY_MS;
   heard = session.heard;
   // A tab's name is its own from now on, whatever other tabs store.

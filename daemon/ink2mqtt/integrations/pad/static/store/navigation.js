@@ -31,9 +31,11 @@ export function leaveSheet(sheet) {
   set();
 }
 
+export const toast = (text) => flash("toast", { text }, TOAST_MS);
+
 export function tell(text) {
   if (state.sheets.length) set(state.sheets.at(-1), { problem: text });
-  else flash("toast", { text }, TOAST_MS);
+  else toast(text);
 }
 
 // Runs a step that may fail, and shows a failure where the user is looking.

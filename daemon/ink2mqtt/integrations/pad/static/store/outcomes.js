@@ -36,7 +36,7 @@ export function forecastOf({ label, text, score, wait_ms: waitMs }) {
   const title = text ?? label;
   if (waitMs === null) return title && { tone: "guess", title, detail: `Best guess so far, ${percent(score)}` };
   if (!title) return { tone: "guess", title: "Nothing yet", detail: "Waiting for more strokes", waitMs };
-  return { tone: "guess", title, detail: "About to be sent, unless you draw on", waitMs };
+  return { tone: "guess", title, detail: "About to be sent", waitMs };
 }
 
 export const notSent = (detail) => ({ tone: "bad", title: "Not sent", detail });

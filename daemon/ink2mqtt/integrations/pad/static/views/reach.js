@@ -1,13 +1,17 @@
 // Whether a symbol can fire on this tablet, and what to do if it can't.
 
 import { request } from "../store/connection.js";
-import { attempt } from "../store/navigation.js";
+import { attempt, tell } from "../store/navigation.js";
 import { library } from "../store/queries.js";
 import { state } from "../store/store.js";
 import { button, labelText, note } from "./controls.js";
 import { h } from "./dom.js";
 
-export const change = (op, data) => attempt(() => request(op, data));
+export const change = (op, data) =>
+  attempt(async () => {
+    const { warning } = await request(op, data);
+    if (warning) tell(`Done. Note: ${warning}`);
+  });
 
 export const packMember = (pack) => `pack:${pack}`;
 

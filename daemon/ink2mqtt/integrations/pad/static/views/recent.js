@@ -1,7 +1,7 @@
 // Recent results. Each offers the next best names: one tap teaches the drawing under that name, or as nothing.
 
 import { request } from "../store/connection.js";
-import { attempt, closeSheet, openSheet } from "../store/navigation.js";
+import { attempt, closeSheet, openSheet, toast } from "../store/navigation.js";
 import { isTeachable, outcomeOf } from "../store/outcomes.js";
 import { query } from "../store/queries.js";
 import { set, state } from "../store/store.js";
@@ -115,8 +115,9 @@ function learnt(drawing, { label, example, added }) {
 async function teach(drawing, as) {
   // The daemon remembers a result only for a while; the page has its own ink for as long as it shows it.
   const ink = drawing.ink.length ? { strokes: drawing.ink } : { result: drawing.result.id };
-  const { label, example, added } = await request("teach", { ...as, ...ink });
+  const { label, example, added, warning } = await request("teach", { ...as, ...ink });
   set(drawing, { lesson: { label, example, added } });
+  if (warning) toast(`Learnt, but ${warning}`);
 }
 
 function naming(sheet) {

@@ -14,6 +14,10 @@ import { ask } from "./sheets.js";
 import { openTeacher } from "./teach.js";
 import { thumbnail } from "./thumbnail.js";
 
+const SHAPE = [
+  [true, "Counts"],
+  [false, "Mine only"],
+];
 const OPTIONS = {
   eager: {
     title: "Answer",
@@ -90,11 +94,13 @@ function symbolSheet(sheet) {
   };
 }
 
+const hasShape = ({ label, builtin }) => builtin && !library().builtin_off.includes(label);
+
 function examples(sheet, symbol) {
   const shown = examplesOf({ label: symbol.label });
   sheet.example = shown?.examples[0]?.id ?? sheet.example;
   const last = symbol.examples === 1 && !symbol.builtin;
-  const ideal = symbol.builtin && (shown?.builtin_examples[0] ?? thumbnailOf(symbol));
+  const ideal = (!symbol.examples || hasShape(symbol)) && (shown?.builtin_examples[0] ?? thumbnailOf(symbol));
   return [
     h(
       "div",
@@ -133,6 +139,13 @@ function options(sheet, symbol) {
   return [
     enabled && reachNote(label),
     setting("Switch", "Off never fires, on any tablet", choice("Switch", ON_OFF, enabled, enable)),
+    symbol.builtin &&
+      symbol.examples > 0 &&
+      setting(
+        "Built-in shape",
+        "Whether it counts beside your examples",
+        choice("Built-in shape", SHAPE, hasShape(symbol), (on) => change("builtin", { labels: [label], enabled: on })),
+      ),
     listed &&
       editableSet() &&
       setting(
