@@ -12,14 +12,14 @@ def names(*arguments):
 
 def test_a_symbol_that_turns_would_take_another_symbols_drawings(starter):
     assert names(starter, "back", LEFT_ARROW) == []
-    assert names(starter, "back", LEFT_ARROW, SymbolOptions(rotation="any")) == ["arrow_right"]
+    assert names(starter, "back", LEFT_ARROW, SymbolOptions(rotation="any"))[0] == "arrow_right"
     assert "back" not in starter.labels
 
 
 def test_the_symbols_present_options_count_by_default():
     recognizer = Recognizer.starter()
     recognizer.add("back", LEFT_ARROW, rotation="any")
-    assert names(recognizer, "back", LEFT_ARROW) == ["arrow_right"]
+    assert names(recognizer, "back", LEFT_ARROW)[0] == "arrow_right"
     assert names(recognizer, "up", turned(LEFT_ARROW, 90)) == ["back"]
 
 

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from inkmatch.ink.drawing import Box, Floats, Ink
 from inkmatch.matching.methods.base import TURNS, Match, Method, first_rows
-from inkmatch.matching.methods.maps import Trace, blurred, rasterise, trace
-from inkmatch.matching.methods.network import network
+from inkmatch.matching.methods.maps import COARSE, LAYERS, Trace, blurred, rasterise, trace
+from inkmatch.matching.methods.network import UNITS, network, quarter_turned
 
 # The blurred picture's length beside the network's vector. It holds apart what the network is too lenient with.
-PICTURE_WEIGHT = 0.37
+PICTURE_WEIGHT = 0.45
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ class BarParams:
     usual_agreement: float = 0.87
     agreement: float = 0.17
     """The bar rises by this share of how much more than usual the examples agree, since then the ink should too."""
-    ideal: float = 0.762
+    ideal: float = 0.772
     """The bar for an ideal drawing."""
-    kindred: float = 0.1
+    kindred: float = 0.05
     """No hand draws the ideal, so each is blended with its symbol's others: with 1/e of one that is this far off."""
     turning: float = 0.015
     """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
@@ -54,33 +54,40 @@ BAR = BarParams()
 # After its vector, a description has 1 and the evidence that its business costs. A row has minus its bar and -1 there,
 # so that the product of the two is the evidence.
 _EXTRAS = 2
-_EVERY_OTHER = np.exp(1j * np.radians(TURNS[::2]))
+_LENGTH = UNITS + COARSE * COARSE * LAYERS + _EXTRAS
+_FIRST_QUARTER = np.exp(1j * np.radians(TURNS[: len(TURNS) // 4]))
 _STEPS = np.arange(len(TURNS))
 _SHIFTED = (_STEPS[:, None] + _STEPS) % len(TURNS)
+
+
+def _reordered(turns: int) -> NDArray[np.intp]:
+    """Quarter turns of the ink only change the order of its vector."""
+    learned, plain, extras = np.split(np.arange(_LENGTH), [UNITS, -_EXTRAS])
+    plain = quarter_turned(plain.reshape(COARSE, COARSE, LAYERS), turns, LAYERS // 2)
+    return np.concatenate([np.roll(learned, turns * UNITS // 4), plain.ravel(), extras])
+
+
+_QUARTER_TURNS = np.array([_reordered(turns) for turns in range(4)])
 
 
 def _embedded(path: Trace, box: Box) -> Floats:
     picture = rasterise(path, box)
     learned, plain = network()(picture), blurred(picture)
     length = math.hypot(1, PICTURE_WEIGHT)
-    vector = np.empty(len(learned) + len(plain) + _EXTRAS, np.float32)
-    np.multiply(learned, 1 / (length * math.sqrt(learned.dot(learned))), out=vector[: len(learned)])
-    np.multiply(plain, PICTURE_WEIGHT / (length * math.sqrt(plain.dot(plain))), out=vector[len(learned) : -_EXTRAS])
+    vector = np.empty(_LENGTH, np.float32)
+    np.multiply(learned, 1 / (length * math.sqrt(learned.dot(learned))), out=vector[:UNITS])
+    np.multiply(plain, PICTURE_WEIGHT / (length * math.sqrt(plain.dot(plain))), out=vector[UNITS:-_EXTRAS])
     vector[-2] = 1
     vector[-1] = BAR.busy * BAR.evidence_per_cosine * math.log(max(1, float(picture.sum()) / BAR.circle_ink))
     return vector
 
 
 def _at_every_angle(path: Trace) -> Floats:
-    """Every other angle is the mean of its neighbours, which is nearly as good and halves the time of teaching."""
-    turns = _EVERY_OTHER[:, None] * path.points
+    turns = _FIRST_QUARTER[:, None] * path.points
     xs, ys = turns.real, turns.imag
     boxes = zip(*(side.tolist() for side in (xs.min(1), ys.min(1), xs.max(1), ys.max(1))), strict=True)
-    rows = np.repeat([_embedded(path._replace(points=each), box) for each, box in zip(turns, boxes, strict=True)], 2, 0)
-    between = rows[1::2, :-_EXTRAS]
-    between += np.roll(between, -1, 0)
-    between /= np.linalg.norm(between, axis=1, keepdims=True)
-    return rows
+    rows = np.array([_embedded(path._replace(points=each), box) for each, box in zip(turns, boxes, strict=True)])
+    return rows.take(_QUARTER_TURNS, 1).swapaxes(0, 1).reshape(len(TURNS), -1)
 
 
 def _aligned(turns: Floats, first: Floats) -> Floats:

@@ -1,8 +1,12 @@
-"""A small convolutional network in numpy. `training/` makes its weights; the file also gives its shape."""
+"""A small convolutional network in numpy. `training/` makes its weights; the file also gives its shape.
+
+The file has a quarter of each layer's filters. The others are those at each right angle, so that a quarter turn of the
+ink only moves the four quarters of the output one place on.
+"""
 
 from functools import cache
-from itertools import zip_longest
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,53 +15,69 @@ from inkmatch.ink.drawing import Floats
 from inkmatch.matching.methods.maps import GRID, LAYERS
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
+UNITS = 128
 
-_MARGIN = np.zeros((1, LAYERS), np.float32)
+
+class Layer(NamedTuple):
+    run: int
+    """The input is read in runs of this many numbers, since numpy fetches a run as fast as a single one."""
+    patches: NDArray[np.intp]
+    """The runs that each row of the output is made from."""
+    weights: Floats
+    floors: Floats
+    """Held for every row, because numpy is slow to broadcast short ones. The last row is the next layer's margin."""
 
 
-def _patches(side: int, kernel: int, stride: int) -> NDArray[np.intp]:
-    """For each output cell, the input cells under the kernel. The margin is cell side²."""
-    cells = np.pad(np.arange(side * side).reshape(side, side), 1, constant_values=side * side)
+def quarter_turned(cells: NDArray[Any], turns: int, shift: int) -> NDArray[Any]:
+    """Rows by columns by channels, turned clockwise. Each quarter turn moves the channels on by `shift`."""
+    return np.roll(np.rot90(cells, -turns), turns * shift, 2)
+
+
+def _patches(side: int, channels: int, kernel: int, stride: int, margin: int) -> NDArray[np.intp]:
+    """For each output cell, the inputs under the kernel. The margin is one more cell, after the last."""
+    cells = np.pad(np.arange(side * side).reshape(side, side), margin, constant_values=side * side)
     windows = np.lib.stride_tricks.sliding_window_view(cells, (kernel, kernel))[::stride, ::stride]
-    return windows.reshape(-1, kernel * kernel)
+    return (windows[..., None] * channels + np.arange(channels)).reshape(-1, kernel * kernel * channels)
 
 
 class Network:
     def __init__(self, path: Path) -> None:
+        self._layers = []
+        side, shift, owed = GRID, LAYERS // 2, np.zeros(GRID * GRID * LAYERS, np.float32)
         with np.load(path) as arrays:
-            strides = arrays["strides"].tolist()
-            layers = [
-                (arrays[f"weights{i}"].astype(np.float32), arrays[f"biases{i}"].astype(np.float32))
-                for i in range(len(arrays) // 2)
-            ]
-        # max(x + b, 0) is max(x, -b) + b, and the + b can wait for the next layer's biases: one pass less for each.
-        self._convolutions = []
-        dense = []
-        side, owed = GRID, np.zeros(LAYERS, np.float32)
-        for (kernel, biases), stride in zip_longest(layers, strides):
-            weights = kernel.reshape(-1, len(biases))
-            owed = biases + np.resize(owed, len(weights)) @ weights
-            if stride is None:
-                dense.append((weights, -owed))
-            else:
-                patches = _patches(side, len(kernel), stride)
-                side //= stride
-                # Held for every cell, because numpy is slow to broadcast short rows. The last cell is the margin.
-                self._convolutions.append((patches, weights, np.tile(-owed, (side * side + 1, 1))))
-        *self._hidden, self._output = dense
+            for number, (stride, margin) in enumerate(arrays["steps"].tolist()):
+                filters, biases = (arrays[f"{name}{number}"].astype(np.float32) for name in ("weights", "biases"))
+                kernel, _, channels, quarter = filters.shape
+                if kernel == side and not margin:
+                    # Dense. Turning the input back, and not the filters on, leaves a quarter of the weights to read.
+                    inputs = np.arange(side * side * channels).reshape(side, side, channels)
+                    patches, run = (
+                        np.array([quarter_turned(inputs, -turns, shift).ravel() for turns in range(4)]),
+                        shift,
+                    )
+                else:
+                    filters = np.concatenate([quarter_turned(filters, turns, shift) for turns in range(4)], 3)
+                    biases = np.tile(biases, 4)
+                    patches = _patches(side, channels, kernel, stride, margin)
+                    run = channels if number else channels * stride  # the picture has no margin, and few channels
+                weights = np.ascontiguousarray(filters.reshape(-1, len(biases)))
+                # max(x + b, 0) is max(x, -b) + b, and the + b can wait for the next layer's biases: one pass less.
+                owed = np.tile(biases + owed[patches[0]] @ weights, (len(patches) + 1, 1))
+                self._layers.append(Layer(run, patches[:, ::run] // run, weights, -owed))
+                side, shift, owed = (side + 2 * margin - kernel) // stride + 1, quarter, owed.ravel()
+        self._last = self._layers.pop()
+        self._biases = -self._last.floors[:-1]
 
     def __call__(self, picture: Floats) -> Floats:
-        cells = np.concatenate([picture.reshape(-1, LAYERS), _MARGIN])
-        for patches, weights, floors in self._convolutions:
-            inputs = cells.take(patches, 0).reshape(len(patches), -1)
+        cells = picture
+        for run, patches, weights, floors in self._layers:
+            inputs = cells.reshape(-1, run).take(patches, 0, mode="clip").reshape(len(patches), -1)
             cells = floors.copy()
-            np.dot(inputs, weights, cells[:-1])
+            inputs.dot(weights, cells[:-1])
             np.maximum(cells, floors, out=cells)
-        values = cells[:-1].ravel()
-        for weights, floors in self._hidden:
-            values = np.maximum(values.dot(weights), floors)
-        output: Floats = values.dot(self._output[0]) - self._output[1]
-        return output
+        run, patches, weights, _ = self._last
+        output: Floats = cells.reshape(-1, run).take(patches, 0).reshape(len(patches), -1).dot(weights) + self._biases
+        return output.ravel()
 
 
 @cache
