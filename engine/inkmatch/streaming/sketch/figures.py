@@ -10,7 +10,7 @@ from inkmatch.results import Verdict
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.sketch.judging import judged
 from inkmatch.streaming.sketch.page import RECENT, Mark, Page
-from inkmatch.streaming.sketch.parts import Cohesion, breaks, cohesion, retraces, strays, widest_gap
+from inkmatch.streaming.sketch.parts import Cohesion, breaks, cohesion, leeway, retraces, strays, widest_gap
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class SearchParams:
     """No part of a symbol lies further from the rest than this share of its size."""
     meeting: float = 0.2
     """Strokes meet if they come within this share of the larger one's size."""
+    letter_share: float = 0.25
+    """Of the page's scale: a row of smaller strokes is writing."""
     least_promise: float = -2.5
     each_stroke: float = 0.3
     """Against a group's promise: most symbols have few strokes."""
@@ -49,6 +51,11 @@ class Group:
         self.box = box_of([mark.stroke for mark in marks])
         self.size = side(self.box) or 1
 
+    @property
+    def mates(self) -> set[int]:
+        """The strokes outside that it would make a word with."""
+        return {number for mark in self.marks for number in mark.mates} - self.numbers
+
 
 class Figure(Group):
     def __init__(self, marks: Sequence[Mark], verdict: Verdict, cohesion: Cohesion) -> None:
@@ -63,7 +70,7 @@ class Figure(Group):
         """What the page gains by reading these strokes as one symbol, when that was last weighed."""
 
 
-def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], context: Context) -> list[Figure]:
+def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], scale: float, context: Context) -> list[Figure]:
     """The figures that have this stroke. `chosen` has those of the present reading, by stroke."""
     tries = []
     for marks in dict.fromkeys(
@@ -71,9 +78,12 @@ def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], context: 
     ):
         if len(marks) > SEARCH.most_strokes or any(each.sealed for each in marks):
             continue
-        group, gap = Group(marks), widest_gap(marks)
+        group = Group(marks)
+        if _within_a_word(group, scale):
+            continue
+        gap = widest_gap(marks)
         if gap <= SEARCH.widest_gap * group.size and sum(each.stroke.raw_points for each in marks) <= MAX_POINTS:
-            held = cohesion(marks, group.size, gap)
+            held = cohesion(marks, group.box, gap)
             if (promise := _promise(group, max(held), chosen)) > SEARCH.least_promise:
                 tries.append((promise, marks, held))
     tries.sort(key=lambda each: (len(each[1]) > 1, -each[0]))
@@ -86,6 +96,13 @@ def figures_with(mark: Mark, page: Page, chosen: Mapping[int, Figure], context: 
     return figures
 
 
+def _within_a_word(group: Group, scale: float) -> bool:
+    """Most strokes of a diagram are writing, and aren't worth recognising."""
+    if any(mark.size > SEARCH.letter_share * scale for mark in group.marks):
+        return False
+    return len(group.mates) + sum(mark.curled for mark in group.marks[1:]) > 1 and bool(group.mates)
+
+
 def _touched_up(verdict: Verdict, marks: Sequence[Mark], symbol: Figure | None) -> Verdict:
     """Going over a symbol again leaves it what it was, however much it smudges."""
     if symbol is None or symbol.line or not symbol.result.label or symbol.evidence < verdict.evidence:
@@ -93,7 +110,7 @@ def _touched_up(verdict: Verdict, marks: Sequence[Mark], symbol: Figure | None) 
     added = [mark for mark in marks if mark.number not in symbol.numbers]
     if len(added) != len(marks) - len(symbol.marks) or verdict.result.label not in (None, symbol.result.label):
         return verdict
-    if not all(retraces(mark, symbol.marks, symbol.size) and not mark.curled for mark in added):
+    if not all(retraces(mark, symbol.marks, leeway(symbol.box)) and not mark.curled for mark in added):
         return verdict
     return Verdict(replace(symbol.result, _drawing=verdict.result._drawing), symbol.evidence)
 

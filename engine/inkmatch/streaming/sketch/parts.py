@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inkmatch.ink.drawing import Box
+from inkmatch.ink.spacing import side
 from inkmatch.streaming.sketch.page import Mark
 
 
@@ -18,11 +20,13 @@ class PartParams:
 
     joined: float = 2.0
     """For a stroke that runs along the rest or closes it: wires and letters seldom do so by chance."""
+    leg: float = 2.6
+    """For one that carries a connector on. It is half as much unless they were drawn in turn."""
     stub: float = -0.5
     """For one that heads straight away, as a wire does. A symbol's own lead makes up for it by the likeness."""
     touch_up: float = 1.1
     """For one that stays on the rest."""
-    dot: float = 0.7
+    dot: float = 0.4
     """For a dot on the rest, which may also be the false start of a wire."""
     redrawn: float = 7.0
     """For one that goes over all the rest: more than any likeness, so that a shape drawn twice is one shape."""
@@ -71,13 +75,13 @@ def breaks(marks: Sequence[Mark]) -> list[int]:
     return [place for place, (a, b) in enumerate(pairwise(marks), 1) if b.number > a.number + 1]
 
 
-def cohesion(marks: Sequence[Mark], size: float, gap: float) -> Cohesion:
+def cohesion(marks: Sequence[Mark], box: Box, gap: float) -> Cohesion:
     """Of these strokes, oldest first. `gap` is their widest."""
-    body = max(marks, key=lambda mark: mark.length)
+    body, size = max(marks, key=lambda mark: mark.length), side(box) or 1
     places = breaks(marks)
     first_large = next((place for place, mark in enumerate(marks) if mark.size >= PARTS.small_share * size), 0)
     early = max((place for place in places if place <= first_large), default=0)
-    parts = [_belonging(mark, body, marks, size) for mark in marks[early:] if mark is not body]
+    parts = [_belonging(mark, body, marks, size, leeway(box)) for mark in marks[early:] if mark is not body]
     costs = PARTS.late * len(places) + PARTS.early * early + PARTS.apart * max(0, gap / size - PARTS.close_share)
     return Cohesion(sum([part.symbol for part in parts]) - costs, sum([part.connector for part in parts]) - costs)
 
@@ -89,25 +93,32 @@ def strays(marks: Sequence[Mark], size: float) -> float:
     return PARTS.letter * sum(min(2, len(mark.mates - numbers)) for mark in small)
 
 
-def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float) -> Cohesion:
+def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float, near: float) -> Cohesion:
     others = [other for other in marks if other.number in mark.contacts]
     away = _away(mark, others)
     farthest = max(away)
-    if farthest < PARTS.on_share * size:
+    if farthest < near:
         if mark.length > 3 * farthest:  # it runs along the rest, and not across
-            again = mark.length > 0.8 * body.length and retraces(body, [mark], 2 * size)
+            again = mark.length > 0.8 * body.length and retraces(body, [mark], 2 * near)
             return Cohesion(*[PARTS.redrawn if again else PARTS.touch_up] * 2)
-        if mark.length < PARTS.on_share * size:
+        if mark.length < near and min(away) < near / 3:
             return Cohesion(PARTS.dot, PARTS.dot)
     # 1 for a stroke that spends nearly all its length getting away.
     leaving = min(1, (farthest - min(away)) / (0.9 * mark.length or 1)) ** 2
     evidence = (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
-    return Cohesion(evidence, PARTS.joined if leaving > 0.3 and _carries_on(mark, others, marks) else evidence)
+    before = _carried_on(mark, others, marks) if leaving > 0.15 else None
+    return Cohesion(evidence, PARTS.leg / min(2, abs(before.number - mark.number)) if before else evidence)
 
 
-def retraces(mark: Mark, marks: Sequence[Mark], size: float) -> bool:
+def leeway(box: Box) -> float:
+    """How far a touch-up may stray. It is less in a flat shape, whose caption lies close to its sides."""
+    short = min(box[2] - box[0], box[3] - box[1])
+    return PARTS.on_share * min(side(box), max(1.5 * short, side(box) / 2))
+
+
+def retraces(mark: Mark, marks: Sequence[Mark], near: float) -> bool:
     """Whether a stroke stays on these others."""
-    return max(_away(mark, marks)) < PARTS.on_share * size
+    return max(_away(mark, marks)) < near
 
 
 def _away(mark: Mark, others: Sequence[Mark]) -> list[float]:
@@ -116,13 +127,13 @@ def _away(mark: Mark, others: Sequence[Mark]) -> list[float]:
     return list(reduce(np.minimum, alongs).tolist()) if alongs else [math.inf]
 
 
-def _carries_on(mark: Mark, others: Sequence[Mark], marks: Sequence[Mark]) -> bool:
-    """Whether the stroke takes up where another stopped, and nothing else is there."""
+def _carried_on(mark: Mark, others: Sequence[Mark], marks: Sequence[Mark]) -> Mark | None:
+    """A stroke that meets this one end to end, where nothing else is."""
     for other in others:
         back = other.to(mark)
         near = PARTS.close_share * min(max(mark.size, other.size), 2 * min(mark.size, other.size))
         if back.tips < near and abs(other.ends[0] - other.ends[1]) > other.size / 2:
             thirds = (other.to(third) for third in marks if third is not mark)
             if all((third.first if back.first < back.last else third.last) > 2 * near for third in thirds):
-                return True
-    return False
+                return other
+    return None

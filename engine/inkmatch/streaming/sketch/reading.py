@@ -37,7 +37,7 @@ class Reading:
 
     def propose(self, mark: Mark) -> None:
         known = {figure.numbers for figure in self._figures[mark.number]}
-        for figure in figures_with(mark, self.page, self.chosen, self._context):
+        for figure in figures_with(mark, self.page, self.chosen, self._scale, self._context):
             for number in () if figure.numbers in known else figure.numbers:
                 self._figures[number].append(figure)
         self._disturb([*reversed(self.page.neighbours(mark)), mark])
@@ -67,7 +67,7 @@ class Reading:
         """The figure that this stroke would complete. The reading stays as it is."""
         mark = self.page.add(stroke)
         best, most = None, 0.0
-        for figure in figures_with(mark, self.page, self.chosen, self._context):
+        for figure in figures_with(mark, self.page, self.chosen, self._scale, self._context):
             rivals = {self.chosen[number] for number in figure.numbers if number in self.chosen}
             gain = worth(figure, self.page, self._scale, self._holders, ()) - sum(rival.worth for rival in rivals)
             if gain > most:

@@ -99,7 +99,7 @@ def _doubt(figure: Figure, page: Page, scale: float, holders: Iterable[Figure]) 
         small += WORTH.inside
     if small <= 0:
         return 0
-    mates = {number for mark in figure.marks for number in mark.mates} - figure.numbers
+    mates = figure.mates
     doubt = small + min(1, small) * WORTH.mate * min(len(mates), 4)
     if doubt >= WORTH.refused + 2 * WORTH.tie:
         return doubt
