@@ -8,7 +8,7 @@ from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.sketch.figures import Figure, figures_with
 from inkmatch.streaming.sketch.packing import best_packing
 from inkmatch.streaming.sketch.page import Mark, Page
-from inkmatch.streaming.sketch.worth import scale_of, worth
+from inkmatch.streaming.sketch.worth import Surroundings
 
 # The figures that are weighed again at one time, and those among which one choice is made.
 MOST_REVISED, MOST_RIVALS = 50, 80
@@ -27,7 +27,7 @@ class Reading:
         self._figures: defaultdict[int, list[Figure]] = defaultdict(list)
         self._holders: set[Figure] = set()
         self._stale: dict[int, None] = {}  # the marks whose figures are to be weighed again, the most urgent last
-        self._scale = 0.0
+        self._surroundings = Surroundings(self.page, self.chosen, self._figures)
 
     def add(self, stroke: Stroke) -> Mark:
         mark = self.page.add(stroke)
@@ -37,7 +37,7 @@ class Reading:
 
     def propose(self, mark: Mark) -> None:
         known = {figure.numbers for figure in self._figures[mark.number]}
-        for figure in figures_with(mark, self.page, self.chosen, self._scale, self._context):
+        for figure in figures_with(mark, self.page, self.chosen, self._surroundings.scale, self._context):
             for number in () if figure.numbers in known else figure.numbers:
                 self._figures[number].append(figure)
         self._disturb([*reversed(self.page.neighbours(mark)), mark])
@@ -67,9 +67,9 @@ class Reading:
         """The figure that this stroke would complete. The reading stays as it is."""
         mark = self.page.add(stroke)
         best, most = None, 0.0
-        for figure in figures_with(mark, self.page, self.chosen, self._scale, self._context):
+        for figure in figures_with(mark, self.page, self.chosen, self._surroundings.scale, self._context):
             rivals = {self.chosen[number] for number in figure.numbers if number in self.chosen}
-            gain = worth(figure, self.page, self._scale, self._holders, ()) - sum(rival.worth for rival in rivals)
+            gain = self._surroundings.worth(figure, self._holders) - sum(rival.worth for rival in rivals)
             if gain > most:
                 best, most = figure, gain
         self.page.remove(mark)
@@ -85,11 +85,11 @@ class Reading:
             room -= max(len(figures), MOST_REVISED // 3)
             holders = _overlapping(self._holders, figures)
             for figure in figures:
-                figure.worth = worth(figure, self.page, self._scale, holders, self._figures[figure.marks[0].number])
+                figure.worth = self._surroundings.worth(figure, holders)
             self._choose(list(figures))
-            scale = scale_of(self.page, self.chosen, self._figures)
-            if not self._scale / RESCALE <= scale <= self._scale * RESCALE:
-                self._scale = scale
+            scale = self._surroundings.present_scale()
+            if not self._surroundings.scale / RESCALE <= scale <= self._surroundings.scale * RESCALE:
+                self._surroundings.scale = scale
                 self._stale = dict.fromkeys(self.page.marks) | self._stale
 
     def _disturb(self, marks: Iterable[Mark]) -> None:

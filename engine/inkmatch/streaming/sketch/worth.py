@@ -8,7 +8,7 @@ from statistics import median
 
 from inkmatch.matching.candidates import score_of
 from inkmatch.streaming.sketch.figures import Figure
-from inkmatch.streaming.sketch.page import Mark, Page
+from inkmatch.streaming.sketch.page import LETTER_STROKES, Mark, Page
 from inkmatch.streaming.sketch.parts import strays
 
 
@@ -32,16 +32,18 @@ class WorthParams:
     mate: float = 0.7
     """More doubt of a small figure for each stroke that it would make a word with, up to four."""
     inside: float = 2.0
-    """More for lying in another symbol, as its caption does."""
+    """More for lying in another symbol, as its caption does, or for being drawn among letters of its size."""
+    same_size: float = 1.5
+    """Letters differ in size by less than this factor."""
     tie: float = 1.3
     """Less for each of two wires that end on it, or each end of a connector that lands on something."""
     reach: float = 0.4
     """A wire may stop short by this share of the figure's size."""
     refused: float = 2.0
-    """With this much doubt a figure is no symbol, however well it fits: a written o is a perfect circle."""
+    """With more doubt than this, or than evidence, a figure is no symbol: a written o is a perfect circle."""
     scale_strokes: int = 100
     """The scale comes from this many of the newest strokes, so that it follows the part being drawn."""
-    letter_ink: float = 2.1
+    letter_ink: float = 2.0
     """A stroke that is sure to be a letter is this many times as long as it is large. An elbow is at most twice."""
     letter_heights: float = 3.0
     """The scale is at least this many times the height of the page's writing."""
@@ -52,32 +54,75 @@ class WorthParams:
 WORTH = WorthParams()
 
 
-def scale_of(page: Page, chosen: Mapping[int, Figure], figures: Mapping[int, Sequence[Figure]]) -> float:
-    """The size of a typical symbol, or 0 while there is no telling. `figures` has all of each stroke's."""
-    marks = list(islice(reversed(page.marks.values()), WORTH.scale_strokes))
-    symbols = {chosen[mark.number] for mark in marks if mark.number in chosen}
-    sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
-    letters = [mark for mark in marks if mark.length > WORTH.letter_ink * mark.size and len(mark.mates) > 1]
-    heights = [mark.height for mark in letters if all(each.evidence < WORTH.clear for each in figures[mark.number])]
-    return max(median(sizes) if sizes else 0, WORTH.letter_heights * median(heights) if len(heights) > 3 else 0)
+class Surroundings:
+    """A view of a reading, which owns what is passed in."""
+
+    def __init__(self, page: Page, chosen: Mapping[int, Figure], figures: Mapping[int, Sequence[Figure]]) -> None:
+        self._page, self._chosen, self._figures = page, chosen, figures
+        self.scale = 0.0
+        """The size of a typical symbol, or 0 while there is no telling."""
+
+    def present_scale(self) -> float:
+        marks = list(islice(reversed(self._page.marks.values()), WORTH.scale_strokes))
+        symbols = {self._chosen[mark.number] for mark in marks if mark.number in self._chosen}
+        sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
+        heights = [mark.height for mark in marks if len(mark.mates) > 1 and self._letter(mark)]
+        return max(median(sizes) if sizes else 0, WORTH.letter_heights * median(heights) if len(heights) > 3 else 0)
+
+    def worth(self, figure: Figure, holders: Iterable[Figure]) -> float:
+        """`holders` are the symbols that it might lie in."""
+        counted = score_of(figure.evidence - WORTH.resemblance) if figure.cohesion > 0 else 1
+        value = figure.evidence + counted * figure.cohesion - strays(figure.marks, figure.size)
+        if value <= 0:
+            return value
+        if any(_outgrows(rival, figure) for rival in self._figures.get(figure.marks[0].number, ())):
+            value = _lessened(value, WORTH.outgrown)
+        doubt = self._doubt(figure, holders) if self.scale else 0
+        if doubt > min(WORTH.refused, max(0, figure.evidence)):
+            return 0
+        return min(value, WORTH.line) * (1 - doubt / WORTH.refused) if figure.line else _lessened(value, doubt)
+
+    def _letter(self, mark: Mark) -> bool:
+        looped = mark.length > WORTH.letter_ink * mark.size
+        return looped and all(figure.evidence < WORTH.clear for figure in self._figures.get(mark.number, ()))
+
+    def _doubt(self, figure: Figure, holders: Iterable[Figure]) -> float:
+        doubt = WORTH.smallness * math.log(WORTH.small_share * self.scale / figure.size)
+        doubt = doubt + WORTH.line_doubt if figure.line else min(doubt, WORTH.most_smallness)
+        if doubt + WORTH.inside <= 0:
+            return 0
+        doubt += WORTH.inside * (any(_holds(holder, figure) for holder in holders) or self._among_letters(figure))
+        if doubt <= 0:
+            return 0
+        mates = figure.mates
+        doubt += min(1, doubt) * WORTH.mate * min(len(mates), 4)
+        if doubt >= WORTH.refused + 2 * WORTH.tie:
+            return doubt
+        numbers = {number for mark in figure.marks for number in mark.contacts} - figure.numbers
+        others = [self._page.marks[number] for number in numbers]
+        if figure.connector:
+            ties = _landings(
+                figure, [each for each in others if each.size > self.scale / 3 and each.number not in mates]
+            )
+        else:
+            wires = (
+                each for each in others if each.number not in mates or (each.height < each.size / 2 and not each.curled)
+            )
+            ties = sum(_ends_on(wire, figure) for wire in wires)
+        return max(0, doubt - WORTH.tie * min(ties, 2))
+
+    def _among_letters(self, figure: Figure) -> bool:
+        """Whether a letter of its size was written just before or after it, as labels are, one by one."""
+        first, last = figure.marks[0].number, figure.marks[-1].number
+        numbers = (*range(first - LETTER_STROKES, first), *range(last + 1, last + 1 + LETTER_STROKES))
+        marks = (self._page.marks[number] for number in numbers if number in self._page.marks)
+        alike = (mark for mark in marks if 1 / WORTH.same_size < mark.size / figure.size < WORTH.same_size)
+        return not figure.connector and any(map(self._letter, alike))
 
 
-def worth(figure: Figure, page: Page, scale: float, holders: Iterable[Figure], rivals: Iterable[Figure]) -> float:
-    """`holders` are the symbols that it might lie in, and `rivals` the figures that share its first stroke."""
-    value = figure.evidence + figure.cohesion * (
-        score_of(figure.evidence - WORTH.resemblance) if figure.cohesion > 0 else 1
-    )
-    value -= strays(figure.marks, figure.size)
-    if value > 0 and any(_outgrows(rival, figure) for rival in rivals):
-        value = max(value - WORTH.outgrown, value / 4)
-    if figure.line:
-        value = min(value, WORTH.line)
-    if value <= 0 or not scale:
-        return value
-    doubt = _doubt(figure, page, scale, holders)
-    if doubt >= WORTH.refused:
-        return 0
-    return value * (1 - doubt / WORTH.refused) if figure.line else max(value - doubt, value / 4)
+def _lessened(value: float, by: float) -> float:
+    """It loses to its rivals by this, but never to nothing."""
+    return max(value - by, value / 4)
 
 
 def _outgrows(whole: Figure, part: Figure) -> bool:
@@ -88,31 +133,6 @@ def _outgrows(whole: Figure, part: Figure) -> bool:
     ):
         return False
     return whole.result.candidates[0].label != part.result.candidates[0].label and whole.numbers > part.numbers
-
-
-def _doubt(figure: Figure, page: Page, scale: float, holders: Iterable[Figure]) -> float:
-    small = WORTH.smallness * math.log(WORTH.small_share * scale / figure.size)
-    small = small + WORTH.line_doubt if figure.line else min(small, WORTH.most_smallness)
-    if small + WORTH.inside <= 0:
-        return 0
-    if any(_holds(holder, figure) for holder in holders):
-        small += WORTH.inside
-    if small <= 0:
-        return 0
-    mates = figure.mates
-    doubt = small + min(1, small) * WORTH.mate * min(len(mates), 4)
-    if doubt >= WORTH.refused + 2 * WORTH.tie:
-        return doubt
-    numbers = {number for mark in figure.marks for number in mark.contacts} - figure.numbers
-    others = [page.marks[number] for number in numbers]
-    if figure.connector:
-        ties = _landings(figure, [each for each in others if each.size > scale / 3 and each.number not in mates])
-    else:
-        wires = (
-            each for each in others if each.number not in mates or (each.height < each.size / 2 and not each.curled)
-        )
-        ties = sum(_ends_on(wire, figure) for wire in wires)
-    return max(0, doubt - WORTH.tie * min(ties, 2))
 
 
 def _holds(outer: Figure, inner: Figure) -> bool:
