@@ -14,6 +14,8 @@ from inkmatch.ink.strokes import Stroke
 MOST_STROKES, MOST_POINTS = 600, 60_000
 # A stroke is compared with this many of those just before it, and this many of the nearest. That bounds the work.
 RECENT, NEAREST = 7, 8
+# Large strokes meet less exactly than small ones, so one counts as nearer by this share of its size.
+SLACK = 0.2
 # The next letter begins within this many strokes, and a capital is at most this many times as tall as a small one.
 LETTER_STROKES, LETTER_HEIGHTS = 3, 3.5
 
@@ -110,7 +112,8 @@ class Page:
         older = np.flatnonzero((self._numbers < mark.number - RECENT) & ~np.isnan(self._boxes[0]))
         (x0, y0, x1, y1), numbers = self._boxes[:, older], self._numbers[older]
         a, b = (np.maximum.reduce([x0 - p.real, p.real - x1, y0 - p.imag, p.imag - y1]) for p in mark.ends)
-        nearest = numbers[np.lexsort((-numbers, np.minimum(a, b).clip(min=0)))[:NEAREST]]
+        gaps = np.minimum(a, b).clip(min=0) - SLACK * np.minimum(mark.size, np.maximum(x1 - x0, y1 - y0))
+        nearest = numbers[np.lexsort((-numbers, gaps))[:NEAREST]]
         return [self.marks[number] for number in nearest.tolist()]
 
 

@@ -20,8 +20,10 @@ class PartParams:
 
     joined: float = 2.0
     """For a stroke that runs along the rest or closes it: wires and letters seldom do so by chance."""
-    leg: float = 2.6
+    leg: float = 2.2
     """For one that carries a connector on. It is half as much unless they were drawn in turn."""
+    most_legs: float = 3.5
+    """For a whole connector, or it would run on round the sides of the shape that it leaves."""
     stub: float = -0.5
     """For one that heads straight away, as a wire does. A symbol's own lead makes up for it by the likeness."""
     touch_up: float = 1.1
@@ -82,8 +84,9 @@ def cohesion(marks: Sequence[Mark], box: Box, gap: float) -> Cohesion:
     first_large = next((place for place, mark in enumerate(marks) if mark.size >= PARTS.small_share * size), 0)
     early = max((place for place in places if place <= first_large), default=0)
     parts = [_belonging(mark, body, marks, size, leeway(box)) for mark in marks[early:] if mark is not body]
+    legs = min(PARTS.most_legs, sum([part.connector for part in parts]))
     costs = PARTS.late * len(places) + PARTS.early * early + PARTS.apart * max(0, gap / size - PARTS.close_share)
-    return Cohesion(sum([part.symbol for part in parts]) - costs, sum([part.connector for part in parts]) - costs)
+    return Cohesion(sum([part.symbol for part in parts]) - costs, legs - costs)
 
 
 def strays(marks: Sequence[Mark], size: float) -> float:
@@ -106,7 +109,7 @@ def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float, near:
     # 1 for a stroke that spends nearly all its length getting away.
     leaving = min(1, (farthest - min(away)) / (0.9 * mark.length or 1)) ** 2
     evidence = (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
-    before = _carried_on(mark, others, marks) if leaving > 0.15 else None
+    before = _carried_on(mark, others, marks) if leaving > 0.15 and not mark.curled else None
     return Cohesion(evidence, PARTS.leg / min(2, abs(before.number - mark.number)) if before else evidence)
 
 

@@ -126,6 +126,8 @@ def _lessened(value: float, by: float) -> float:
 
 
 def _outgrows(whole: Figure, part: Figure) -> bool:
+    if whole.connector and not part.connector:  # almost anything at the end of a long shaft passes for a head
+        return False
     if (
         whole.evidence < WORTH.clear
         or whole.cohesion < part.cohesion + WORTH.clear / 2
