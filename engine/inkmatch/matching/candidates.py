@@ -11,12 +11,13 @@ import numpy as np
 from inkmatch.ink.drawing import Floats, Ink
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import Size
-from inkmatch.matching.contest import check_lines, give_precedence, look_again, without_counter_examples
+from inkmatch.matching.contest import check_lines, give_precedence, without_counter_examples
 from inkmatch.matching.facing import Facing
 from inkmatch.matching.foresight import Foresight
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Method, highest
 from inkmatch.matching.options import SymbolOptions
+from inkmatch.matching.second_look import break_ties, reconsidered
 from inkmatch.matching.sight import Contender, Sight
 from inkmatch.matching.tables import Tables
 from inkmatch.matching.twins import NO_TWIN, WRONG_WAY, Twin, check_direction, twin_of
@@ -35,6 +36,21 @@ def score_of(evidence: float) -> float:
 
 def rejected(ink: Ink, reason: Reason) -> Verdict:
     return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf)
+
+
+def _ranking(
+    best: Contender, evidence: float, contenders: list[Contender], others: list[tuple[float, Entry]]
+) -> list[tuple[Any, float]]:
+    """Each label once. A rival is as far behind the best one's final evidence as the contest left it."""
+    if len(contenders) > 1:
+        shift = evidence - best.evidence - best.favour
+        rivals = [(each.evidence + min(0, each.favour + shift), each.entry) for each in contenders]
+        others = sorted(rivals + others, key=itemgetter(0), reverse=True)
+    ranking = {best.entry.label: evidence}
+    for value, rival in others:
+        if rival.label not in ranking and rival.label:
+            ranking[rival.label] = value if value < evidence else evidence
+    return list(ranking.items())
 
 
 class Judge:
@@ -109,19 +125,14 @@ class Judge:
         if not contenders:
             return rejected(ink, "unknown")
         best = self._winner(sight, contenders) if len(contenders) > 1 else contenders[0]
-        entry, evidence = best.entry, best.evidence
-        # A rival is as far behind as the contest left it.
-        rivals = [(min(each.evidence, each.evidence + each.favour - best.favour), each.entry) for each in contenders]
-        ranking: dict[Any, float] = {entry.label: evidence}
-        for value, rival in sorted(rivals + others, key=itemgetter(0), reverse=True):
-            if rival.label is not None and rival.label not in ranking:
-                ranking[rival.label] = value if value < evidence else evidence
-        candidates = [Candidate(label, score_of(value)) for label, value in ranking.items()]
-        _, runner_up, *_ = *ranking.values(), -math.inf
+        entry = best.entry
+        evidence = best.evidence if self.method.published else reconsidered(sight, best)
+        ranking = _ranking(best, evidence, contenders, others)
+        candidates = [Candidate(label, score_of(value)) for label, value in ranking]
         score, strictness, reason = candidates[0].score, self.strictness(entry), best.objection
         if score < strictness:
             reason = "unknown"
-        elif evidence - runner_up < 2 * strictness * LEAD:
+        elif len(ranking) > 1 and evidence - ranking[1][1] < 2 * strictness * LEAD:
             reason = reason or "ambiguous"
         label = None if reason else entry.label
         figure = label if label in self._built_in else None
@@ -163,7 +174,7 @@ class Judge:
         if self._built_in:
             give_precedence(contenders, self._written, self._usual_evidence)
         if not self.method.published:
-            look_again(sight, contenders)
+            break_ties(sight, contenders)
         return max(contenders, key=lambda each: each.evidence + each.favour)
 
     def _twin(self, entry: Entry) -> Twin:

@@ -1,10 +1,10 @@
-"""What counts besides likeness: counter-examples, who taught a symbol, and a second look at close calls."""
+"""What counts besides likeness: counter-examples, who taught a symbol, and the head of an arrow."""
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from inkmatch.ink.drawing import Floats
-from inkmatch.matching.library import Entry, Habit
+from inkmatch.matching.library import Entry
 from inkmatch.matching.sight import Contender, Sight
 
 
@@ -30,26 +30,7 @@ class ContestParams:
     """A character or a shape stays this far behind a gesture that it gives way to: enough at any strictness."""
 
 
-@dataclass(frozen=True)
-class LookParams:
-    """Each cue is evidence for a cosine of 1, where the symbol's examples agree on it fully."""
-
-    close: float = 2
-    """Symbols this near to the best get a second look. The cues seldom add up to more."""
-    order: float = 2
-    flow: float = 2.5
-    """Only for a single stroke: the sides of a sketch go any way."""
-    usual_cosine: float = 0.7
-    """A cue counts for a symbol above this, and against it below."""
-    least_cosine: float = 0.3
-    """All lower ones only say that the ink was drawn in some other way."""
-    lone_example: float = 0.35
-    """Stands for the agreement of a single example."""
-    stroke_count: float = 0.5
-    """Against a symbol, where all its examples have one count and the ink has another."""
-
-
-CONTEST, LOOK = ContestParams(), LookParams()
+CONTEST = ContestParams()
 
 
 def check_lines(sight: Sight, contenders: Sequence[Contender]) -> None:
@@ -70,8 +51,8 @@ def without_counter_examples(contenders: Sequence[Contender]) -> list[Contender]
             for each, shape in shapes.items():
                 if (pack := against.entry.pack) in (None, each.entry.pack):
                     lead = shape - against.evidence + (CONTEST.over_built_in if pack else CONTEST.over_taught)
-                    most = max(CONTEST.refused, CONTEST.per_lead_over_counter_example * lead)
-                    each.evidence = min(each.evidence, most)
+                    each.most = min(each.most, max(CONTEST.refused, CONTEST.per_lead_over_counter_example * lead))
+                    each.evidence = min(each.evidence, each.most)
     return list(shapes)
 
 
@@ -96,26 +77,3 @@ def _comes_first(first: Entry, other: Entry, written: Container[str | None]) -> 
     if first.pack and other.label in written:
         return first.label in first.pack.before_characters
     return other.pack is not None and first.label in other.pack.gives_way.get(other.label or "", ())
-
-
-def look_again(sight: Sight, contenders: Sequence[Contender]) -> None:
-    """Let the way of drawing break a tie between taught symbols."""
-    best = max(each.evidence for each in contenders)
-    close = [each for each in contenders if each.entry.pack is None and each.evidence > best - LOOK.close]
-    if len(close) > 1:
-        for each in close:
-            each.favour += _habits(sight, each)
-
-
-def _habits(sight: Sight, contender: Contender) -> float:
-    entry, strokes = contender.entry, len(sight.ink.strokes)
-    motion, counts = sight.motion(entry, contender.place), entry.stroke_counts
-    evidence = LOOK.order * _cue(entry.orders, motion.order)
-    if strokes == 1:
-        evidence += LOOK.flow * _cue(entry.flows, motion.flow) * counts[1] / len(entry.examples)
-    return evidence - LOOK.stroke_count * (len(counts) == 1 and strokes not in counts)
-
-
-def _cue(habit: Habit, vector: Floats) -> float:
-    weight = LOOK.lone_example if habit.agreement is None else max(0, habit.agreement)
-    return weight * (max(LOOK.least_cosine, habit.likeness(vector)) - LOOK.usual_cosine)

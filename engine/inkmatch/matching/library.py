@@ -16,7 +16,7 @@ from inkmatch.ink.segments import SegmentParams
 from inkmatch.matching.angles import harmonics
 from inkmatch.matching.beginnings import beginnings
 from inkmatch.matching.methods.base import TURNS, Method
-from inkmatch.matching.motion import Motion, centred, motion
+from inkmatch.matching.motion import centred, flow, order, proportions
 from inkmatch.matching.options import SymbolOptions
 from inkmatch.packs.pack import Pack
 
@@ -53,8 +53,9 @@ class Example:
             self.beginnings = found
 
     @cached_property
-    def motion(self) -> Motion:
-        return motion(centred(self.ink))
+    def motion(self) -> tuple[Floats, Floats]:
+        path = centred(self.ink)
+        return flow(path), order(path)
 
     @cached_property
     def line(self) -> bool:
@@ -152,11 +153,21 @@ class Entry:
 
     @cached_property
     def flows(self) -> Habit:
-        return Habit.of(example.motion.flow for example in islice(reversed(self.examples.values()), MOTION_EXAMPLES))
+        return Habit.of(example.motion[0] for example in self._newest)
 
     @cached_property
     def orders(self) -> Habit:
-        return Habit.of(example.motion.order for example in islice(reversed(self.examples.values()), MOTION_EXAMPLES))
+        return Habit.of(example.motion[1] for example in self._newest)
+
+    @cached_property
+    def proportions(self) -> tuple[float, float]:
+        """The least and the greatest."""
+        each = [proportions(example.ink) for example in self._newest]
+        return min(each), max(each)
+
+    @property
+    def _newest(self) -> Iterator[Example]:
+        return islice(reversed(self.examples.values()), MOTION_EXAMPLES)
 
     @cached_property
     def harmonics(self) -> Positions:
@@ -166,7 +177,16 @@ class Entry:
     def prepare(self) -> Iterator[None]:
         """Work out what a judge would ask for."""
         if self.examples and "gathered" not in vars(self):
-            for name in ("gathered", "angles", "swipe", "stroke_counts", "log_pauses", "flows", "orders"):
+            for name in (
+                "gathered",
+                "angles",
+                "swipe",
+                "stroke_counts",
+                "log_pauses",
+                "flows",
+                "orders",
+                "proportions",
+            ):
                 getattr(self, name)
             yield
 

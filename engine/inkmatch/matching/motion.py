@@ -1,13 +1,15 @@
-"""How the pen went, which the methods don't see. It is worked out only where it may matter."""
+"""How the pen went, which the methods don't see. It is worked out only where it may matter.
+
+A flow or an order is a unit vector, made from a centred trace, and is compared by its cosine.
+"""
 
 import cmath
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from inkmatch.ink.drawing import Floats, Ink, Positions
-from inkmatch.matching.methods.maps import Trace, trace
+from inkmatch.matching.methods.maps import LEAST_THICKNESS, Trace, trace
 
 # The cosine of two flows is near 1 for ink drawn the same way, near -1 for the reverse, and 0 if half is reversed.
 SAME_WAY, REVERSED = 0.35, -0.6
@@ -19,15 +21,6 @@ _CELLS = (np.linspace(-0.35, 0.35, 3)[:, None] + 1j * np.linspace(-0.35, 0.35, 3
 _CELL_RADIUS = 0.3
 _OPPOSITES = np.arange(2 * len(_CELLS) + 2).reshape(-1, 2)[[*reversed(range(len(_CELLS))), -1]].ravel()
 _STATIONS = np.linspace(0, 1, 16)
-
-
-class Motion(NamedTuple):
-    """Unit vectors, to be compared by their cosine."""
-
-    flow: Floats
-    """The pen's mean motion around each of nine places and, if it went there and back, the way that it went first."""
-    order: Floats
-    """Where the pen was at evenly spaced stations along the ink."""
 
 
 def centred(ink: Ink) -> Trace:
@@ -44,26 +37,39 @@ def moves_of(path: Trace) -> Positions:
     return moves
 
 
-def motion(path: Trace, degrees: float = 0) -> Motion:
-    """Of a centred trace, once it is turned back by this angle."""
-    if degrees:
-        path = path._replace(points=path.points * cmath.rect(1, -math.radians(degrees)))
+def turned_back(path: Trace, degrees: float) -> Trace:
+    return path._replace(points=path.points * cmath.rect(1, -math.radians(degrees)))
+
+
+def flow(path: Trace) -> Floats:
+    """The pen's mean motion around each of nine places and, if it went there and back, the way that it went first."""
     points, moves = path.points, moves_of(path)
     offsets = np.abs(points[:-1] + 0.5 * moves - _CELLS)
     nearness = np.exp(offsets * offsets * (-1 / _CELL_RADIUS**2))
-    flow = np.zeros(len(_CELLS) + 1, complex)
-    flow[:-1] = nearness.dot(moves)
+    motion = np.zeros(len(_CELLS) + 1, complex)
+    motion[:-1] = nearness.dot(moves)
     gross = nearness.dot(np.abs(moves))
-    left, whole = math.sqrt(np.vdot(flow, flow).real), math.sqrt(gross.dot(gross))
-    if not path.lifts and left < RETRACED * whole and (outward := 2 * points[len(moves) // 2] - points[0] - points[-1]):
-        flow[-1] = outward * min(1, abs(outward) / np.abs(moves).sum()) ** 3 / abs(outward) * (whole - left / RETRACED)
-    stations = points.take((_STATIONS * len(moves) + 0.5).astype(np.intp))
-    return Motion(_unit(flow), _unit(stations))
+    cancelled = math.sqrt(gross.dot(gross)) - math.sqrt(np.vdot(motion, motion).real) / RETRACED
+    if cancelled > 0 and not path.lifts and (outward := 2 * points[len(moves) // 2] - points[0] - points[-1]):
+        # A ring drawn twice cancels a little too, but its middle is not its far end.
+        motion[-1] = outward / abs(outward) * min(1, abs(outward) / path.length) ** 3 * cancelled
+    return _unit(motion)
 
 
-def half_turned(flow: Floats) -> Floats:
+def order(path: Trace) -> Floats:
+    """Where the pen was at evenly spaced stations along the ink."""
+    return _unit(path.points.take((_STATIONS * (len(path.points) - 1) + 0.5).astype(np.intp)))
+
+
+def proportions(ink: Ink) -> float:
+    """The logarithm of its width over its height."""
+    x0, y0, x1, y1 = ink.bbox
+    return math.log(((x1 - x0) / ink.extent + LEAST_THICKNESS) / ((y1 - y0) / ink.extent + LEAST_THICKNESS))
+
+
+def half_turned(motion: Floats) -> Floats:
     """Every move is reversed, and every place changes with its opposite."""
-    return -flow.take(_OPPOSITES)
+    return -motion.take(_OPPOSITES)
 
 
 def _unit(vector: Positions) -> Floats:

@@ -1,5 +1,6 @@
 """One drawing before a judge, and the symbols that contend for it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from inkmatch.matching.angles import harmonics, refined
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Match
 from inkmatch.matching.methods.maps import Trace
-from inkmatch.matching.motion import Motion, centred, half_turned, motion
+from inkmatch.matching.motion import centred, flow, half_turned, order, turned_back
 from inkmatch.results import Reason
 
 # Ink that flows more like the examples than this at one angle, and less at the opposite one, is at the first.
@@ -26,6 +27,8 @@ class Contender:
     favour: float = 0
     """What counts as well between this symbol and a rival."""
     objection: Reason | None = None
+    most: float = math.inf
+    """The evidence that counter-examples leave it."""
 
 
 class Sight:
@@ -37,10 +40,14 @@ class Sight:
         self.evidence = evidence
         """For each of the judge's entries, by shape alone."""
         self._match = match
+        self._angles: dict[int, float] = {}
 
-    def motion(self, entry: Entry, place: int) -> Motion:
+    def flow(self, entry: Entry, place: int) -> Floats:
         """With the ink turned to fit this symbol."""
-        return motion(self._path, self._rough_angle(entry, place)) if entry.turning else self._upright_motion
+        return flow(self._fitted(entry, place)) if entry.turning else self._upright_flow
+
+    def order(self, entry: Entry, place: int) -> Floats:
+        return order(self._fitted(entry, place)) if entry.turning else self._upright_order
 
     def angle(self, entry: Entry, place: int) -> float:
         if not (entry.turning and entry.examples):
@@ -57,12 +64,21 @@ class Sight:
         return centred(self.ink)
 
     @cached_property
-    def _upright_motion(self) -> Motion:
-        return motion(self._path)
+    def _upright_flow(self) -> Floats:
+        return flow(self._path)
+
+    @cached_property
+    def _upright_order(self) -> Floats:
+        return order(self._path)
+
+    def _fitted(self, entry: Entry, place: int) -> Trace:
+        return turned_back(self._path, self._rough_angle(entry, place))
 
     def _rough_angle(self, entry: Entry, place: int) -> float:
-        assert self._match is not None
-        angle = self._match.angle(place)
-        # A line or an S looks the same half a turn on; the pen's direction tells which it was.
-        flow = motion(self._path, angle).flow
-        return angle + 180 * (entry.flows.likeness(half_turned(flow)) > CLEARLY_SAME_WAY > entry.flows.likeness(flow))
+        if place not in self._angles:
+            assert self._match is not None
+            angle, likeness = self._match.angle(place), entry.flows.likeness
+            # A line or an S looks the same half a turn on; the pen's direction tells which it was.
+            motion = flow(turned_back(self._path, angle))
+            self._angles[place] = angle + 180 * (likeness(motion) < CLEARLY_SAME_WAY < likeness(half_turned(motion)))
+        return self._angles[place]

@@ -39,10 +39,7 @@ def _opposed(entry: Entry, other: Entry, sight: Sight, place: int) -> bool:
     if other.pack and not other.swipe:  # it is drawn either way, so it takes whichever way is left
         return other.label in other.pack.dials and sight.evidence[place] > SAME_SHAPE
     # Which way each of several strokes goes is chance, unless there are as many in both.
-    return (
-        len(sight.ink.strokes) in other.stroke_counts
-        and other.flows.likeness(sight.motion(other, place).flow) < REVERSED
-    )
+    return len(sight.ink.strokes) in other.stroke_counts and other.flows.likeness(sight.flow(other, place)) < REVERSED
 
 
 def check_direction(
@@ -57,7 +54,7 @@ def check_direction(
             other = CERTAIN_TWIN
         elif entry.pack or each.evidence < WRONG_WAY or (other := twin(entry)) is NO_TWIN:
             continue
-        likeness = entry.flows.likeness(sight.motion(entry, each.place).flow)
+        likeness = entry.flows.likeness(sight.flow(entry, each.place))
         if likeness >= SAME_WAY:
             continue
         if other.entry is None or (likeness < -SAME_WAY and _takes_it(other, each, sight, entries)):

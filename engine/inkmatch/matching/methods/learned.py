@@ -35,7 +35,7 @@ class BarParams:
     many_examples: float = 0.065
     """Each example also counts alone, with its bar raised by this times ln(examples): more rows give more flukes."""
     usual_agreement: float = 0.87
-    agreement: float = 0.17
+    agreement: float = 0.08
     """The bar rises by this share of how much more than usual the examples agree, since then the ink should too."""
     ideal: float = 0.772
     """The bar for an ideal drawing."""
@@ -43,7 +43,7 @@ class BarParams:
     """No hand draws the ideal, so each is blended with its symbol's others: with 1/e of one that is this far off."""
     turning: float = 0.015
     """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
-    busy: float = 0.05
+    busy: float = 0.04
     """Raises the bar by this times ln(ink over a circle's): busy ink is often a sketch that resembles a symbol."""
     circle_ink: float = 60
     """The sum of a circle's picture."""

@@ -1,0 +1,81 @@
+"""A second look at close calls between taught symbols, and at ink near the bar, for what the network can't see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inkmatch.ink.drawing import Floats
+from inkmatch.matching.library import Habit
+from inkmatch.matching.motion import proportions
+from inkmatch.matching.sight import Contender, Sight
+
+# All lower cosines only say that the ink was drawn in some other way.
+LEAST_COSINE = 0.3
+
+
+@dataclass(frozen=True)
+class TieParams:
+    """Each cue is evidence for a cosine of 1, where the symbol's examples agree on it fully."""
+
+    close: float = 1.5
+    """Symbols this near to the best get a second look. The cues seldom add up to more."""
+    order: float = 2
+    flow: float = 2.5
+    """Only for a single stroke: the sides of a sketch go any way."""
+    usual_cosine: float = 0.7
+    """A cue counts for a symbol above this, and against it below."""
+    lone_example: float = 0.35
+    """Stands for the agreement of a single example."""
+    stroke_count: float = 0.5
+    """Against a symbol, where all its examples have one count and the ink has another."""
+
+
+@dataclass(frozen=True)
+class DoubtParams:
+    """Ink that only just resembles a symbol is seldom drawn like it, unless it is meant. All of these are evidence."""
+
+    hopeless: float = -3
+    sure: float = 3.5
+    fade: float = 2
+    """The cues count between those two, and fade out over this much towards each. So they never reject a good shape."""
+    order: float = 1.7
+    stroke_count: float = 1.2
+    """For a cosine of 1 with an example's order, and for the stroke count of all the examples."""
+    usual: float = 1.4
+    """Is taken off those: a doodle has less, and the symbol itself mostly more."""
+    proportions: float = 1.5
+    """Against ink that is e times wider or taller than any example."""
+    lone_example: float = 0.6
+    """The share of all that which counts where one example is all there is to go by."""
+
+
+TIE, DOUBT = TieParams(), DoubtParams()
+
+
+def break_ties(sight: Sight, contenders: Sequence[Contender]) -> None:
+    least = max(each.evidence for each in contenders) - TIE.close
+    close = [each for each in contenders if each.evidence > least and each.entry.pack is None]
+    for each in close if len(close) > 1 else ():
+        entry, strokes, counts = each.entry, len(sight.ink.strokes), each.entry.stroke_counts
+        each.favour += TIE.order * _cue(entry.orders, sight.order(entry, each.place))
+        if strokes == 1:
+            each.favour += TIE.flow * _cue(entry.flows, sight.flow(entry, each.place)) * counts[1] / len(entry.examples)
+        each.favour -= TIE.stroke_count * (len(counts) == 1 and strokes not in counts)
+
+
+def _cue(habit: Habit, vector: Floats) -> float:
+    weight = TIE.lone_example if habit.agreement is None else max(0, habit.agreement)
+    return weight * (max(LEAST_COSINE, habit.likeness(vector)) - TIE.usual_cosine)
+
+
+def reconsidered(sight: Sight, best: Contender) -> float:
+    """Its evidence, with the way of drawing in it if it is near the bar."""
+    entry, evidence = best.entry, best.evidence
+    if entry.pack or not DOUBT.hopeless < evidence < DOUBT.sure:
+        return evidence
+    cues = DOUBT.order * max(0, entry.orders.likeness(sight.order(entry, best.place)) - LEAST_COSINE) - DOUBT.usual
+    cues += DOUBT.stroke_count * entry.stroke_counts[len(sight.ink.strokes)] / len(entry.examples)
+    if not entry.turning:
+        (least, most), own = entry.proportions, proportions(sight.ink)
+        cues -= DOUBT.proportions * min(1, max(0, least - own, own - most))
+    share = min(1, (evidence - DOUBT.hopeless) / DOUBT.fade, (DOUBT.sure - evidence) / DOUBT.fade)
+    return min(best.most, evidence + cues * share * (1 if len(entry.examples) > 1 else DOUBT.lone_example))
