@@ -18,6 +18,8 @@ from inkmatch.limits import MAX_NUMBER, MAX_POINTS
 
 # The tablet's clock and ours tell the same story if they agree this closely.
 CLOCK_AGREEMENT_MS = 100
+# Points go to the segmenter this many at a time, which is cheaper than a message's two and leaves little for pen-up.
+SEGMENTING_BATCH = 32
 _OUTLINE = np.linspace(0, 1, 32)
 
 
@@ -121,12 +123,18 @@ class OpenStroke:
         """How many of them the last preview had."""
         self._segmenting = segmenting
         self._segmenter = Segmenter(segmenting)
+        self._segmented = 0
         self._landed = self._last_point = now
 
     def extend(self, points: Sequence[Sequence[float]], now: float) -> None:
         self.points += map(tuple, points)  # callers may reuse their lists
-        self._segmenter.extend(points)
         self._last_point = now
+        if len(self.points) - self._segmented >= SEGMENTING_BATCH:
+            self._segment()
+
+    def _segment(self) -> None:
+        self._segmenter.extend(self.points[self._segmented :])
+        self._segmented = len(self.points)
 
     def pause_after(self, previous: Lift | None, first: Sequence[float]) -> float | None:
         """By the tablet's clock where it has one that runs on between strokes, and otherwise by ours."""
@@ -144,6 +152,7 @@ class OpenStroke:
         index = previous.stroke + 1 if previous else 0
         widths = set(map(len, self.points))  # times and pressures count only if every point has them
         points = array_of(self.points if len(widths) == 1 else [point[: min(widths)] for point in self.points])
+        self._segment()
         # The segments that were cut as the points arrived stand, unless cleaning changes the stroke.
         drawn = Ink([points], self._segmenting, [self._segmenter.segments()])
         pause = self.pause_after(previous, self.points[0])
