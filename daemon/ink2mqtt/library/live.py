@@ -104,8 +104,10 @@ class Library:
             for tablet in {self._listening(tablet, None): tablet for tablet in tablets}.values():
                 for _ in self.symbols_for(tablet).prepare():
                     await turn.breathe()
+                await turn.breathe()
             await asyncio.sleep(0)
             self.recognizer.judge  # noqa: B018
+            await turn.breathe()
 
     def _follow_catalog(self) -> None:
         self.setup = self.catalog.setup.joined(self.fixed)
