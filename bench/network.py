@@ -43,8 +43,9 @@ from support.virtual import VirtualTablet, messages, numbered
 SIZE = (800, 600)
 JITTER_S, LOSS = 0.06, 0.01
 STALLS_S = (0.3, 0.8, 1.5, 2.5, 4, 8, 20)
-# From one drawing's end to the next one's start: longer than any wait, and than the rest after a dropped symbol.
-GAP_S = 4
+# From one drawing's end to the next one's start: longer than a clean gesture hastens the next, so each stands alone.
+GAP_S = 5.5
+RECONNECT_S = 3
 # After the pen-up: the longest wait, and the two seconds after which ink is stale.
 LATE_S = 4
 POLL_MS, POLLED_LOSS, POLLED_ROUNDS = 50, 0.05, 20
@@ -119,9 +120,18 @@ async def publisher(port, name, _):
 async def replay(port, name, _):
     """A run of its own for each drawing, since a replay stops at the first that it can't send."""
 
+    class Watched(PenPublisher):
+        lifted = None
+
+        def up(self, points=()):
+            self.lifted = time.time()
+            super().up(points)
+
     async def draw(drawing):
+        pen = Watched(f"mqtt://127.0.0.1:{port}", name)
         with contextlib.suppress(UserError):
-            await Player(1, 0, False).play([drawing], lambda: PenPublisher(f"mqtt://127.0.0.1:{port}", name), int)
+            await Player(1, 0, False).play([drawing], lambda: pen, int)
+        return pen.lifted
 
     yield draw
 
@@ -190,10 +200,10 @@ async def lane(kind, name, drawings, shared):
             faulty = number % 2 == 1
             trouble = asyncio.create_task(make_trouble(bad, drawing, chance) if faulty else asyncio.sleep(0))
             began = time.time()
-            await draw(drawing)
-            drawn.append((drawing, faulty, began, began + drawing.strokes[-1][-1][2] / 1000))
+            lifted = await draw(drawing) or time.time()
+            drawn.append((drawing, faulty, began, lifted))
             await asyncio.gather(asyncio.sleep(GAP_S), trouble)
-            await asyncio.sleep(GAP_S if faulty else 0)
+            await asyncio.sleep(RECONNECT_S if faulty else 0)
     return drawn
 
 
