@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any
 
@@ -20,7 +20,7 @@ from inkmatch.matching.options import SymbolOptions
 from inkmatch.matching.second_look import break_ties, reconsidered
 from inkmatch.matching.sight import Contender, Sight
 from inkmatch.matching.tables import Tables
-from inkmatch.matching.twins import NO_TWIN, WRONG_WAY, Twin, check_direction, twin_of
+from inkmatch.matching.twins import WRONG_WAY, Twin, check_direction, twin_of
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Verdict
 
@@ -29,6 +29,9 @@ LEAD = 0.5
 # Symbols with too little evidence to be accepted contend only if they are this near to the best.
 RIVAL_RANGE = 2.0
 
+_EVIDENCE = itemgetter(1)
+_candidate = partial(tuple.__new__, Candidate)  # a third of the time that its constructor takes
+
 
 def score_of(evidence: float) -> float:
     return 1 / (1 + math.exp(-evidence)) if evidence > -700 else 0.0
@@ -36,21 +39,6 @@ def score_of(evidence: float) -> float:
 
 def rejected(ink: Ink, reason: Reason) -> Verdict:
     return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf)
-
-
-def _ranking(
-    best: Contender, evidence: float, contenders: list[Contender], others: list[tuple[float, Entry]]
-) -> list[tuple[Any, float]]:
-    """Each label once. A rival is as far behind the best one's final evidence as the contest left it."""
-    if len(contenders) > 1:
-        shift = evidence - best.evidence - best.favour
-        rivals = [(each.evidence + min(0, each.favour + shift), each.entry) for each in contenders]
-        others = sorted(rivals + others, key=itemgetter(0), reverse=True)
-    ranking = {best.entry.label: evidence}
-    for value, rival in others:
-        if rival.label not in ranking and rival.label:
-            ranking[rival.label] = value if value < evidence else evidence
-    return list(ranking.items())
 
 
 class Judge:
@@ -127,12 +115,22 @@ class Judge:
         best = self._winner(sight, contenders) if len(contenders) > 1 else contenders[0]
         entry = best.entry
         evidence = best.evidence if self.method.published else reconsidered(sight, best)
-        ranking = _ranking(best, evidence, contenders, others)
-        candidates = [Candidate(label, score_of(value)) for label, value in ranking]
-        score, strictness, reason = candidates[0].score, self.strictness(entry), best.objection
+        if len(contenders) > 1:  # a rival is as far behind the best one's final evidence as the contest left it
+            shift = evidence - best.evidence - best.favour
+            others += [(each.entry.label, each.evidence + min(0, each.favour + shift)) for each in contenders]
+            others.sort(key=_EVIDENCE, reverse=True)
+        score, runner_up, seen = score_of(evidence), -math.inf, {None, entry.label}
+        candidates = [_candidate((entry.label, score))]
+        for label, value in others:
+            if label not in seen:
+                seen.add(label)
+                candidates.append(_candidate((label, score_of(value) if value < evidence else score)))
+                if value > runner_up:
+                    runner_up = value
+        strictness, reason = self.strictness(entry), best.objection
         if score < strictness:
             reason = "unknown"
-        elif len(ranking) > 1 and evidence - ranking[1][1] < 2 * strictness * LEAD:
+        elif max(0, evidence - runner_up) < 2 * strictness * LEAD:
             reason = reason or "ambiguous"
         label = None if reason else entry.label
         figure = label if label in self._built_in else None
@@ -143,31 +141,32 @@ class Judge:
 
     def see(self, ink: Ink, description: Any = None) -> Sight:
         """By shape alone."""
-        match, parts = None, []
+        match = None
         if self._match is not None:
             description = self.method.describe(ink, False) if description is None else description
             match = self._match(description)
-            parts.append(match.evidence)
-        if self._read:
-            parts += [pack.reader(ink)[places] for pack, places in self._read.items() if pack.reader]
-        return Sight(ink, description, match, parts[0] if len(parts) == 1 else np.concatenate(parts))
+            if not self._read:
+                return Sight(ink, description, match, match.evidence)
+        read = [pack.reader(ink)[places] for pack, places in self._read.items() if pack.reader]
+        return Sight(ink, description, match, np.concatenate([match.evidence, *read] if match else read))
 
-    def contenders(self, sight: Sight) -> tuple[list[Contender], list[tuple[float, Entry]]]:
+    def contenders(self, sight: Sight) -> tuple[list[Contender], list[tuple[str | None, float]]]:
         """The best few symbols, with direction and counter-examples in their evidence, and then the next best."""
-        order = highest(sight.evidence)
-        places, values, entries = order.tolist(), sight.evidence.take(order).tolist(), self.entries
-        leader = next((value for place, value in zip(places, values, strict=True) if entries[place].label), 0)
-        least = min(WRONG_WAY, leader - RIVAL_RANGE)
-        contenders, others = [], []
-        for place, value in zip(places, values, strict=True):
-            if value > least:
-                contenders.append(Contender(entries[place], place, value))
-            else:
-                others.append((value, entries[place]))
-        # Where a symbol has a twin, ink that resembles the one resembles the other.
-        twin = self._twin if len(contenders) > 1 or self._library else lambda _: NO_TWIN
-        check_direction(sight, contenders, entries, twin)
-        check_lines(sight, contenders)
+        places, entries = highest(sight.evidence).tolist(), self.entries
+        contenders, others, least = [], [], -math.inf
+        for place, value in zip(places, map(sight.evidence.item, places), strict=True):
+            entry = entries[place]
+            if value <= least:
+                others.append((entry.label, value))
+                continue
+            contenders.append(Contender(entry, place, value))
+            if entry.label and least == -math.inf:
+                least = min(WRONG_WAY, value - RIVAL_RANGE)
+        check_direction(sight, contenders, entries, self._twin)
+        if len(contenders) == 1 and contenders[0].entry.label and not contenders[0].entry.swipe:
+            return contenders, others
+        if self._built_in:
+            check_lines(sight, contenders)
         return without_counter_examples(contenders), others
 
     def _winner(self, sight: Sight, contenders: list[Contender]) -> Contender:

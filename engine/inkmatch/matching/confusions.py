@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from inkmatch.ink.drawing import Ink
 from inkmatch.matching.candidates import Judge, score_of
 from inkmatch.matching.library import Entry, Example
 from inkmatch.matching.methods.base import TURNS, highest
 from inkmatch.results import Candidate
 
 # Likeness is much the same both ways, so a symbol with less evidence than this for the example is in no danger.
-NEIGHBOUR_EVIDENCE = -3
+NEIGHBOUR_EVIDENCE = -1.5
 # Of each neighbour's examples, this many are tried.
-TRIED_EXAMPLES = 8
+TRIED_EXAMPLES = 5
 
 
 def confusions(judge: Judge, new: Entry) -> list[Candidate]:
@@ -28,8 +29,16 @@ def confusions(judge: Judge, new: Entry) -> list[Candidate]:
 
 
 def _neighbours(judge: Judge, new: Entry, example: Example) -> Iterator[Entry]:
-    for degrees in (TURNS if new.turning else [0]) if judge.entries else ():
-        evidence = judge.see(example.ink.turned(degrees)).evidence
+    yield from _nearest(judge, example.ink)
+    if new.turning:  # the symbols that turn have been tried at every angle already
+        upright = judge.trial(entry for entry in judge.entries if not entry.turning)
+        for degrees in TURNS[1:]:
+            yield from _nearest(upright, example.ink.turned(degrees))
+
+
+def _nearest(judge: Judge, ink: Ink) -> Iterator[Entry]:
+    if judge.entries:
+        evidence = judge.see(ink).evidence
         yield from (judge.entries[place] for place in highest(evidence) if evidence[place] > NEIGHBOUR_EVIDENCE)
 
 

@@ -15,7 +15,7 @@ from inkmatch.ink.plainness import is_plain
 from inkmatch.ink.segments import SegmentParams
 from inkmatch.matching.angles import harmonics
 from inkmatch.matching.beginnings import beginnings
-from inkmatch.matching.methods.base import TURNS, Method
+from inkmatch.matching.methods.base import Method
 from inkmatch.matching.motion import centred, flow, order, proportions
 from inkmatch.matching.options import SymbolOptions
 from inkmatch.packs.pack import Pack
@@ -107,8 +107,8 @@ class Entry:
 
     @cached_property
     def angles(self) -> int:
-        """At how many each example is tried."""
-        return len(TURNS) if self.turning else 1
+        """At how many each example is kept."""
+        return self.method.rows_for_turning if self.turning else 1
 
     @cached_property
     def gathered(self) -> Any:

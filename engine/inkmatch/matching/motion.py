@@ -5,11 +5,13 @@ A flow or an order is a unit vector, made from a centred trace, and is compared 
 
 import cmath
 import math
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkmatch.ink.drawing import Floats, Ink, Positions
-from inkmatch.matching.methods.maps import LEAST_THICKNESS, Trace, trace
+from inkmatch.matching.methods.maps import LEAST_THICKNESS, Trace, traced
 
 # The cosine of two flows is near 1 for ink drawn the same way, near -1 for the reverse, and 0 if half is reversed.
 SAME_WAY, REVERSED = 0.35, -0.6
@@ -20,14 +22,13 @@ RETRACED = 0.6
 _CELLS = (np.linspace(-0.35, 0.35, 3)[:, None] + 1j * np.linspace(-0.35, 0.35, 3)).reshape(-1, 1)
 _CELL_RADIUS = 0.3
 _OPPOSITES = np.arange(2 * len(_CELLS) + 2).reshape(-1, 2)[[*reversed(range(len(_CELLS))), -1]].ravel()
-_STATIONS = np.linspace(0, 1, 16)
+_STATIONS = 16
 
 
 def centred(ink: Ink) -> Trace:
     """About its middle, with an extent of 1."""
-    points, lifts, length = trace(ink.positions, ink.bounds, ink.extent)
-    points -= np.add.reduce(points) / len(points)
-    return Trace(points / ink.extent, lifts, length)
+    points, lifts, length = traced(ink)
+    return Trace((points - np.add.reduce(points).item() / len(points)) * (1 / ink.extent), lifts, length)
 
 
 def moves_of(path: Trace) -> Positions:
@@ -58,7 +59,12 @@ def flow(path: Trace) -> Floats:
 
 def order(path: Trace) -> Floats:
     """Where the pen was at evenly spaced stations along the ink."""
-    return _unit(path.points.take((_STATIONS * (len(path.points) - 1) + 0.5).astype(np.intp)))
+    return _unit(path.points.take(_stations(len(path.points))))
+
+
+@lru_cache(256)
+def _stations(count: int) -> NDArray[np.intp]:
+    return np.linspace(0.5, count - 0.5, _STATIONS).astype(np.intp)
 
 
 def proportions(ink: Ink) -> float:

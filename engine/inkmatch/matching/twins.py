@@ -13,6 +13,8 @@ from inkmatch.matching.sight import Contender, Sight
 SAME_SHAPE, SIMILAR_SHAPE = 2.0, -1.0
 # Ink drawn the wrong way loses this much evidence, and keeps at most the second figure: a score of 0.05.
 WRONG_WAY_COST, WRONG_WAY = 8.0, -3.0
+# A symbol this far behind the best is no rival, so the whole library need not be searched for its twin.
+TWIN_RANGE = 2.0
 
 
 class Twin(NamedTuple):
@@ -43,24 +45,25 @@ def _opposed(entry: Entry, other: Entry, sight: Sight, place: int) -> bool:
 
 
 def check_direction(
-    sight: Sight, contenders: Sequence[Contender], entries: Sequence[Entry], twin: Callable[[Entry], Twin]
+    sight: Sight, contenders: Sequence[Contender], entries: Sequence[Entry], find: Callable[[Entry], Twin]
 ) -> None:
     """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
+    best = -math.inf
     for each in contenders:
         entry = each.entry
         if entry.options.direction == "never" or not entry.examples:
-            continue
-        if entry.options.direction == "always" or entry.swipe:
-            other = CERTAIN_TWIN
-        elif entry.pack or each.evidence < WRONG_WAY or (other := twin(entry)) is NO_TWIN:
-            continue
-        likeness = entry.flows.likeness(sight.flow(entry, each.place))
-        if likeness >= SAME_WAY:
-            continue
-        if other.entry is None or (likeness < -SAME_WAY and _takes_it(other, each, sight, entries)):
-            each.evidence, each.objection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
+            twin = NO_TWIN
+        elif entry.swipe or entry.options.direction == "always":
+            twin = CERTAIN_TWIN
         else:
-            each.objection = "ambiguous"
+            twin = NO_TWIN if entry.pack or each.evidence < best - TWIN_RANGE else find(entry)
+        if twin is not NO_TWIN and (likeness := entry.flows.likeness(sight.flow(entry, each.place))) < SAME_WAY:
+            if twin is CERTAIN_TWIN or (likeness < -SAME_WAY and _takes_it(twin, each, sight, entries)):
+                each.evidence, each.objection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
+            else:
+                each.objection = "ambiguous"
+        if entry.label and each.evidence > best:
+            best = each.evidence
 
 
 def _takes_it(twin: Twin, rival: Contender, sight: Sight, entries: Sequence[Entry]) -> bool:

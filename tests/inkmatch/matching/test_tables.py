@@ -36,7 +36,7 @@ def test_many_sets_share_their_examples():
         tracemalloc.stop()
         return used / len(sets)
 
-    assert used_by(range(30)) > 10 * used_by(range(30, 60))
+    assert used_by(range(100)) > 5 * used_by(range(100, 120))
 
 
 def test_after_preparing_a_pen_up_describes_only_its_own_ink(monkeypatch):

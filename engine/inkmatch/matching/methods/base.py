@@ -28,6 +28,8 @@ class Method(ABC):
 
     published: ClassVar[bool] = True
     """A published method is left as it is, with no second look and no built-in near misses."""
+    rows_for_turning: ClassVar[int] = len(TURNS)
+    """How many times the room an example takes if it turns."""
 
     @abstractmethod
     def __init__(self, symbols: Sequence[Any]) -> None: ...

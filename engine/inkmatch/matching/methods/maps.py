@@ -5,11 +5,13 @@ costs numpy far fewer calls than working it out. `training/page.py` does the sam
 """
 
 import math
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from inkmatch.ink.drawing import Box, Floats, Positions
+from inkmatch.ink.drawing import Box, Floats, Ink, Positions
 
 GRID = 24
 LAYERS = 4
@@ -41,11 +43,12 @@ ORIENTATIONS = (np.maximum(0, np.cos(2 * _HEADINGS - np.arange(LAYERS) * math.pi
 )
 """Heading by layer. Twice the angle is the same for both directions of a line."""
 # Widened to a row of the picture, because numpy is slow to broadcast short rows.
-_COLUMNS, _LAYERS = NEARNESS.repeat(LAYERS, 1), np.tile(ORIENTATIONS, GRID)
+_COLUMNS, _LAYERS = NEARNESS.repeat(LAYERS, 1), np.tile(2 * ORIENTATIONS, GRID)
 
 COARSE = 8
 _BLUR = np.exp(-0.5 * ((np.arange(GRID) - (np.arange(COARSE)[:, None] + 0.5) * GRID / COARSE + 0.5) / 2) ** 2)
 _BLUR = (_BLUR * (_BLUR > 1e-3)).astype(np.float32)  # tiny values would be slow denormals
+_BLUR_ACROSS = np.kron(_BLUR.T, np.eye(LAYERS, dtype=np.float32))
 
 
 class Trace(NamedTuple):
@@ -62,8 +65,11 @@ def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
     travelled = np.zeros(len(positions))
     np.abs(positions[1:] - positions[:-1], out=travelled[1:])
     np.add.accumulate(travelled, out=travelled)
-    marks = [travelled.item(place) for i in range(1, len(bounds)) for place in (bounds[i - 1], bounds[i] - 1)]
-    lengths = [marks[i + 1] - marks[i] for i in range(0, len(marks), 2)]
+    marks, lengths = [], []
+    for first, end in pairwise(bounds):
+        start, stop = travelled.item(first), travelled.item(end - 1)
+        marks += start, stop
+        lengths.append(stop - start)
     spacing = max(SPACING * extent, sum(lengths) / MOST_CHORDS)
     places, dots, count = [], [], 0
     for length in lengths:
@@ -74,10 +80,18 @@ def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
         else:
             count += int(length / spacing) + SPARE_CHORDS + 1
         places.append(count - 1)
-    points = np.interp(np.interp(np.arange(count), places, marks), travelled, positions)
+    steps = np.arange(count, dtype=np.float64)
+    along = np.interp(steps, places, marks) if len(lengths) > 1 else steps * (marks[1] / (count - 1))
+    points = np.interp(along, travelled, positions)
     for first in dots:
         points[first : first + len(DOT)] = points[first + len(DOT) // 2] + extent * DOT
     return Trace(points, places[1:-1:2], sum(lengths) / extent)
+
+
+@lru_cache(1)
+def traced(ink: Ink) -> Trace:
+    """The newest is kept, since a second look needs it again."""
+    return trace(ink.positions, ink.bounds, ink.extent)
 
 
 def scale(side: Any, longer: Any) -> Any:
@@ -93,25 +107,25 @@ def rasterise(ink: Trace, box: Box) -> Floats:
     """Row by column by layer, from 0 to 1, with the last two as one."""
     x0, y0, x1, y1 = box
     longer = max(x1 - x0, y1 - y0)
-    points = ink.points - complex(x0 + x1, y0 + y1) / 2
-    points.real *= scale(x1 - x0, longer)
-    points.imag *= scale(y1 - y0, longer)
-    moves = points[1:] - points[:-1]
-    middles = points[:-1] + 0.5 * moves
-    places = (middles.view(np.float64) + MIDDLE_PLACE).astype(np.intp)
+    across, down = scale(x1 - x0, longer), scale(y1 - y0, longer)
+    points = ink.points - complex((x0 + x1) / 2 - MIDDLE_PLACE / across, (y0 + y1) / 2 - MIDDLE_PLACE / down)
+    xs, ys = points.real, points.imag
+    xs *= across / 2  # halved, so that the sum of two is their middle
+    ys *= down / 2
+    starts, ends = points[:-1], points[1:]
+    places, moves = (starts + ends).view(np.float64).astype(np.intp), ends - starts
     headings = (np.arctan2(moves.imag, moves.real) * (HEADINGS / math.tau) + MIDDLE_HEADING).astype(np.intp)
     lengths = np.abs(moves).astype(np.float32)
     for lift in ink.lifts:
         lengths[lift] = 0
-    rows, columns = NEARNESS.take(places[1::2], 0, mode="clip"), _COLUMNS.take(places[::2], 0, mode="clip")
+    rows, columns = NEARNESS.take(places[1::2], 0, None, "clip"), _COLUMNS.take(places[::2], 0, None, "clip")
     rows *= lengths[:, None]
-    columns *= _LAYERS.take(headings, 0, mode="clip")
-    # Saturating, so that a line drawn twice is much like a line drawn once.
-    picture: Floats = np.tanh(rows.T.dot(columns))
-    return picture
+    columns *= _LAYERS.take(headings, 0, None, "clip")
+    picture: Floats = rows.T.dot(columns)
+    return np.tanh(picture, picture)  # saturating, so that a line drawn twice is much like a line drawn once
 
 
 def blurred(picture: Floats) -> Floats:
     """The picture, coarse and flat. The root keeps a patch of dense ink from outweighing the rest."""
-    rows = (_BLUR @ picture.reshape(GRID, -1)).reshape(COARSE, GRID, LAYERS)
-    return np.sqrt(_BLUR @ rows).ravel()
+    coarse: Floats = _BLUR.dot(picture).dot(_BLUR_ACROSS).ravel()
+    return np.sqrt(coarse, coarse)

@@ -66,18 +66,19 @@ class Network:
                 self._layers.append(Layer(run, patches[:, ::run] // run, weights, -owed))
                 side, shift, owed = (side + 2 * margin - kernel) // stride + 1, quarter, owed.ravel()
         self._last = self._layers.pop()
-        self._biases = -self._last.floors[:-1]
+        self._biases = -self._last.floors[:-1].ravel()
 
     def __call__(self, picture: Floats) -> Floats:
         cells = picture
         for run, patches, weights, floors in self._layers:
-            inputs = cells.reshape(-1, run).take(patches, 0, mode="clip").reshape(len(patches), -1)
+            inputs = cells.reshape(-1, run).take(patches, 0, None, "clip").reshape(len(patches), -1)
             cells = floors.copy()
             inputs.dot(weights, cells[:-1])
             np.maximum(cells, floors, out=cells)
-        run, patches, weights, _ = self._last
-        output: Floats = cells.reshape(-1, run).take(patches, 0).reshape(len(patches), -1).dot(weights) + self._biases
-        return output.ravel()
+        _, patches, weights, _ = self._last
+        output: Floats = cells.take(patches, 0).reshape(len(patches), -1).dot(weights).ravel()
+        output += self._biases
+        return output
 
 
 @cache

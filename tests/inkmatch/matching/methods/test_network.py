@@ -6,7 +6,7 @@ import pytest
 from inkmatch import SegmentParams, as_strokes
 from inkmatch.ink.drawing import Ink
 from inkmatch.matching.methods.base import TURNS
-from inkmatch.matching.methods.learned import Learned
+from inkmatch.matching.methods.learned import Learned, at_every_angle
 from inkmatch.matching.methods.maps import GRID, LAYERS
 from inkmatch.matching.methods.network import WEIGHTS, Network
 
@@ -34,5 +34,5 @@ def test_the_network_equals_a_plain_convolution():
 
 def test_each_angle_of_a_description_is_that_of_the_turned_ink():
     ink = Ink(as_strokes([[[0, 100], [3, 0], [60, 20], [5, 45]], [[40, 80], [70, 95]]]), SegmentParams())
-    for degrees, row in zip(TURNS, Learned.describe(ink, True), strict=True):
+    for degrees, row in zip(TURNS, at_every_angle(Learned.describe(ink, True)), strict=True):
         assert row[:-2] @ Learned.describe(ink.turned(degrees), False)[0, :-2] > 0.99
