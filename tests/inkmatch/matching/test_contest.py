@@ -83,13 +83,14 @@ def test_the_way_of_drawing_breaks_a_tie():
     assert [recognizer.recognize(ink).label for ink in (BOX, BOX_BY_SIDES)] == ["in one go", "side by side"]
 
 
-def test_the_way_of_drawing_never_rejects():
+def test_the_usual_way_of_drawing_helps_a_doubtful_shape_and_no_way_hurts_a_good_one():
     recognizer = Recognizer()
     for seed in range(3):
         recognizer.add("box", shaky(BOX, seed))
-    recognizer.add("house", moved(NEW_SYMBOL_OUTLINE, 2))
-    scores = [recognizer.recognize(turned(ink, 17)).score for ink in (BOX, backwards(BOX), BOX_BY_SIDES)]
-    assert min(scores) > 0.5
+    good = [recognizer.recognize(turned(ink, 5)).score for ink in (BOX, backwards(BOX), BOX_BY_SIDES)]
+    assert min(good) > 0.97
+    usual, unusual = (recognizer.recognize(turned(ink, 19)).score for ink in (BOX, backwards(BOX)))
+    assert usual > max(0.5, unusual + 0.1)
 
 
 def test_a_gesture_comes_before_the_character_or_shape_that_looks_just_like_it():

@@ -65,7 +65,8 @@ def trace(positions: Positions, bounds: list[int], extent: float) -> Trace:
     travelled = np.zeros(len(positions))
     np.abs(positions[1:] - positions[:-1], out=travelled[1:])
     np.add.accumulate(travelled, out=travelled)
-    marks, lengths = [], []
+    marks: list[float] = []
+    lengths = []
     for first, end in pairwise(bounds):
         start, stop = travelled.item(first), travelled.item(end - 1)
         marks += start, stop
