@@ -28,7 +28,7 @@ class ForesightParams:
     """What is added when all the examples have more strokes."""
     nearest_beginnings: int = 3
     """This many are themselves recognised, to see whether they pass for the symbol that was drawn."""
-    first_stroke_evidence: float = -3
+    first_stroke_evidence: float = -2
     """After a single stroke they pass with this, not 0, since a first stroke is often drawn with little care."""
 
 
@@ -79,7 +79,8 @@ class Foresight:
         more = likeness - verdict.evidence
         if more < UNDECIDED:
             # However well a circle is drawn, it may be a head if some example's head passes for a circle.
-            others = [part for part, _ in nearest if self._owners[part] != label][: FORESIGHT.nearest_beginnings]
+            like = (part for part, value in nearest if value > FORESIGHT.least_beginning_evidence)
+            others = [part for part in like if self._owners[part] != label][: FORESIGHT.nearest_beginnings]
             least = FORESIGHT.first_stroke_evidence if verdict.stroke_count == 1 else 0
             if any(self._passes(part, place) > least for part in others):
                 more = UNDECIDED
