@@ -174,6 +174,7 @@ async def pad(port, name, shared):
         await asyncio.gather(*sending)
 
     page = await shared.browser.new_page(viewport={"width": SIZE[0], "height": SIZE[1]})
+    page.set_default_timeout(120_000)  # every lane loads its page at once
     await page.goto(link(f"http://127.0.0.1:{port}/", shared.site.tokens.issue(name), name))
     await wait_online(page)
     hand = await Hand.on(page)
