@@ -15,7 +15,7 @@ WHOLE, UNFINISHED = 6, 2
 # Each symbol's drawings: the whole ones, the unfinished ones, then its ideal.
 DRAWINGS = WHOLE + UNFINISHED + 1
 # People dash off a plain shape with less care than a busy one.
-HASTE = 1.25
+HASTE, CARE = 1.25, 1.08
 # Room for the points of a trace with a dozen strokes. Busier drawings are left out.
 POINTS = 161
 
@@ -37,7 +37,7 @@ def sampled(strokes: list[np.ndarray]) -> np.ndarray | None:
 
 def drawings(rng: Random, symbol: Symbol) -> tuple[list[np.ndarray], list[bool]] | None:
     """A symbol's drawings, and which of the unfinished ones really are: one stroke can't be left half done."""
-    usual = (HASTE if len(symbol) == 1 else 1) * math.exp(rng.gauss(0, 0.15))
+    usual = (HASTE if len(symbol) == 1 else CARE) * math.exp(rng.gauss(0, 0.15))
     whole = [Hand(rng, min(2.2, usual * math.exp(rng.gauss(-0.05, 0.35)))).draw(symbol) for _ in range(WHOLE)]
     several = [strokes for strokes in whole if len(strokes) > 1]
     cut = [strokes[: rng.randrange(1, len(strokes))] for strokes in rng.sample(several, min(UNFINISHED, len(several)))]

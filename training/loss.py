@@ -11,7 +11,7 @@ SHARPNESS, NONE = 24, 0.68
 # Blurred ideals that differ nowhere by more than this are the same symbol.
 LOOKALIKE = 0.2
 # Symbols whose mean drawings have a higher cosine than this need only be ranked, not refused.
-NEAR = 0.6
+NEAR = 0.7
 # The evidence that all rivals together may have for free, since a batch has hundreds.
 CROWD = 1.0
 # Weights beside naming the symbol: of accepting and refusing, of accepting within that, and of refusing half a symbol.

@@ -219,7 +219,7 @@ def from_series(rng: Random) -> list[Symbol]:
 def family(rng: Random) -> list[Symbol]:
     if rng.random() < FROM_SERIES:
         return from_series(rng)
-    first = compose(rng, rng.choices((1, 2, 3, 4, 5, 7), (32, 30, 19, 10, 5, 3))[0])
+    first = compose(rng, rng.choices((1, 2, 3, 4, 5, 7), (28, 28, 21, 12, 7, 4))[0])
     members = [first, *(relative(rng, first) for _ in range(rng.choice(RELATIVES)))]
     members += [decorated(rng, rng.choice(members)) for _ in range(rng.choice(DECORATED))]
     return [symbol for symbol in members if radius(bounds(nodes_of(symbol))[1]) > 0.5]

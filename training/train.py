@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,34 +15,43 @@ from inkmatch.matching.methods.network import WEIGHTS
 from training import batches, page
 from training.loss import lookalikes, loss
 from training.model import Model
+from training.optimiser import Optimiser
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 36_000
-    replays: int = 20
+    steps: int = 34_000
+    replays: int = 5
     """Steps for each fresh batch. Generating is the slow part, and every replay is distorted anew."""
+    kept_batches: int = 1000
+    """For replaying: 4 GB."""
     seed: int = 1
     rate: float = 0.01
-    decay: float = 0.08
-    convolutions: tuple = ((4, 2, 32), (3, 2, 64), (3, 1, 64), (3, 1, 64), (3, 2, 96))
-    """Kernel, stride and channels: as large as the time for one recognition allows."""
-    hidden: tuple = (384,)
+    convolutions: tuple = ((4, 2, 0, 24), (3, 2, 1, 32), (3, 1, 1, 32), (3, 1, 1, 48), (2, 2, 0, 64))
+    """Kernel, stride, margin and channels. Half as many again do no better on real ink."""
+    hidden: tuple = (512,)
+    teacher: tuple = (((4, 2, 0, 64), (3, 2, 1, 128), *[(3, 1, 1, 128)] * 3, (2, 2, 0, 256)), (1024,))
+    """A network too slow to ship, which learns alongside."""
+    imitation: float = 8
+    """The weight of the cosine between the two networks' vectors."""
 
 
-def objective(model, ink, unfinished, turn):
-    """`turn` is one of the square's eight symmetries, which makes new symbols of old ones."""
-    ink = ink.float()
-    x, y = (turn[row, 0] * ink[:, :, 0] + turn[row, 1] * ink[:, :, 1] for row in range(2))
+# Neighbours in a batch are turned alike, so that families stay near misses of each other.
+TURNED_ALIKE = 16
+SYMMETRIES = [m for a in (1.0, -1.0) for b in (1.0, -1.0) for m in ([[a, 0], [0, b]], [[0, a], [b, 0]])]
+
+
+@torch.no_grad()
+def drawn_anew(ink, symmetries):
+    """The pictures of a batch, which symbols look alike, and how much ink each has."""
+    ink, chosen = ink.float(), torch.randint(len(symmetries), (len(ink) // TURNED_ALIKE, 1), device=ink.device)
+    turns = symmetries[chosen.expand(-1, TURNED_ALIKE).flatten()][..., None, None]  # makes new symbols of old ones
+    x, y = (turns[:, row, 0] * ink[:, :, 0] + turns[:, row, 1] * ink[:, :, 1] for row in range(2))
     drawn = ink[:, :, 2]
-    with torch.no_grad():
-        inks = page.pictures(x[:, -1], y[:, -1], drawn[:, -1]).sum((1, 2, 3)).log()
-        alike = lookalikes(page.pictures(page.squarer(x[:, -1]), page.squarer(y[:, -1]), drawn[:, -1]))
-        x, y = page.distorted(x[:, :-1].flatten(0, 1), y[:, :-1].flatten(0, 1))
-        pictures = page.pictures(x, y, drawn[:, :-1].flatten(0, 1))
-    with torch.autocast(ink.device.type, torch.bfloat16, enabled=ink.is_cuda):
-        outputs = model(pictures)
-    return loss(outputs.float().unflatten(0, (len(ink), -1)), unfinished, alike, inks)
+    inks = page.pictures(x[:, -1], y[:, -1], drawn[:, -1]).sum((1, 2, 3)).log()
+    alike = lookalikes(page.pictures(page.squarer(x[:, -1]), page.squarer(y[:, -1]), drawn[:, -1]))
+    x, y = page.distorted(x[:, :-1].flatten(0, 1), y[:, :-1].flatten(0, 1))
+    return page.pictures(x, y, drawn[:, :-1].flatten(0, 1)), alike, inks
 
 
 def graphed(step):
@@ -61,39 +71,41 @@ def graphed(step):
 def train(recipe: Recipe, fresh: Iterator, device: str) -> Model:
     torch.manual_seed(recipe.seed)
     rng = Random(recipe.seed)
-    model = Model(recipe.convolutions, recipe.hidden).to(device, memory_format=torch.channels_last)
+    models = Model(*recipe.teacher).to(device), Model(recipe.convolutions, recipe.hidden).to(device)
     rate, figures = torch.zeros((), device=device), torch.zeros(2, device=device)
-    optimiser = torch.optim.AdamW(
-        model.parameters(), rate, (0.9, 0.98), weight_decay=recipe.decay, fused=True, capturable=device == "cuda"
-    )
-    turns = torch.tensor(
-        [m for a in (1, -1) for b in (1, -1) for m in ([[a, 0], [0, b]], [[0, a], [b, 0]])], device=device
-    )
-    seen = [[torch.as_tensor(array, device=device) for array in next(fresh)]]
-    inputs = [tensor.clone() for tensor in (*seen[0], turns[0])]
+    optimisers = [Optimiser(model, rate) for model in models]
+    symmetries = torch.tensor(SYMMETRIES, device=device)
+    seen = deque([[torch.as_tensor(array, device=device) for array in next(fresh)]], recipe.kept_batches)
+    ink, unfinished = inputs = [tensor.clone() for tensor in seen[0]]
 
     def step():
-        optimiser.zero_grad()
-        value, right = objective(model, *inputs)
-        value.backward()
-        optimiser.step()
-        figures.lerp_(torch.stack([value.detach(), right]), 0.02)
+        pictures, alike, inks = drawn_anew(ink, symmetries)
+        with torch.autocast(device, torch.bfloat16, enabled=device == "cuda", cache_enabled=False):
+            outputs = [model(pictures).float() for model in models]
+        (teachers, _), (own, right) = (
+            loss(each.unflatten(0, (len(ink), -1)), unfinished, alike, inks) for each in outputs
+        )
+        likeness = torch.cosine_similarity(outputs[0].detach(), outputs[1]).mean()
+        (teachers + own - recipe.imitation * likeness).backward()
+        for optimiser in optimisers:
+            optimiser.step()
+        figures.lerp_(torch.stack([own.detach(), right]), 0.02)
 
     run, began = graphed(step) if device == "cuda" else step, time.monotonic()
     for number in range(1, recipe.steps + 1):
-        if number % recipe.replays == 0:
+        if new := number % recipe.replays == 0:
             seen.append([torch.as_tensor(array, device=device) for array in next(fresh)])
-        for tensor, value in zip(inputs, (*rng.choice(seen), turns[rng.randrange(8)]), strict=True):
+        for tensor, value in zip(inputs, seen[-1] if new else rng.choice(seen), strict=True):
             tensor.copy_(value)
         done = number / recipe.steps
-        rate.fill_(recipe.rate * min(done / 0.03, 1, (1 - done) / 0.7))
+        rate.fill_(recipe.rate * min(done / 0.02, 1, (1 - done) / 0.85))
         run()
         if number % max(1, recipe.steps // 4) == 0:
             print(
                 f"step {number}: loss {figures[0]:.3f}, right {figures[1]:.1%}, {time.monotonic() - began:.0f} s",
                 flush=True,
             )
-    return model.eval()
+    return models[1].eval()
 
 
 def main() -> None:

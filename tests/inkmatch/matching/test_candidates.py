@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -145,3 +146,19 @@ def test_any_valid_ink_gets_a_sound_answer(any_method, strokes):
     assert all(0 <= candidate.score <= 1 for candidate in result.candidates)
     assert 0 <= result.angle < 360
     assert all(segment.stroke < len(strokes) for segment in result.segments)
+
+
+@pytest.mark.parametrize(("strictness", "label"), [(0.1, "house"), (0.9, None)])
+def test_the_lead_that_is_needed_grows_with_the_strictness(strictness, label):
+    recognizer = Recognizer(strictness=strictness)
+    recognizer.add("house", NEW_SYMBOL)
+    recognizer.add("home", turned(NEW_SYMBOL, 3.5))
+    result = recognizer.recognize(NEW_SYMBOL)
+    first, second = (math.log(score / (1 - score)) for _, score in result.candidates)
+    assert 0.1 < first - second < 0.9
+    assert result.label == label
+
+
+def test_a_tap_has_no_score_and_no_angle(starter):
+    result = starter.recognize([[[5, 5]]])
+    assert (result.score, result.angle, result.candidates) == (0, 0, [])

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from inkmatch import BUILTIN, InkError, Recognizer
-from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE
-from support.writing import backwards, moved, turned
+from support.ink import NEW_SYMBOL
+from support.writing import backwards, turned
 
 BOX = [[[0, 0], [0, 100], [100, 100], [100, 0], [0, 0]]]
 BOX_BY_SIDES = [[[0, 0], [0, 100]], [[0, 0], [100, 0]], [[100, 0], [100, 100]], [[0, 100], [100, 100]]]

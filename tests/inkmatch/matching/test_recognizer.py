@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inkmatch import BUILTIN, InkError, Recognizer, SymbolOptions, check_example
+from inkmatch import BUILTIN, InkError, Recognizer, SegmentParams, SymbolOptions, check_example
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 from support.writing import backwards, moved, turned
 
@@ -151,3 +151,17 @@ added = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(sorted(added - sys.stdlib_module_names - {"numpy"} | added & {"asyncio", "socket"}))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "['inkmatch']"
+
+
+def test_a_change_of_rotation_applies_to_the_examples_already_taught():
+    recognizer = Recognizer()
+    recognizer.add("flag", FLAG)
+    for rotation, label in (("any", "flag"), ("upright", None)):
+        recognizer.configure("flag", SymbolOptions(rotation=rotation))
+        assert recognizer.recognize(turned(FLAG, 100)).label == label
+
+
+def test_the_starter_passes_its_settings_on():
+    segmenting = SegmentParams(window=0.3)
+    recognizer = Recognizer.starter("pointcloud", segmenting=segmenting)
+    assert (recognizer.segmenting, recognizer.judge.method.__name__) == (segmenting, "PointCloud")
