@@ -24,7 +24,8 @@ class BadLink:
     async def __aexit__(self, *_):
         self._server.close()
         self.reset()
-        await asyncio.gather(*self._tasks)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=1)
 
     def stall(self, seconds):
         """Nothing passes meanwhile, and then all of it does."""
