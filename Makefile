@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ADDON := dist/addon/ink2mqtt
 LOWEST := .venv/lowest
 # Between them these put every dependency to work, in about a minute.
 LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/test_pen_to_symbol.py \
 	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
 	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: run test test-lowest lint lock weights character-weights
+.PHONY: addon run test test-lowest lint lock weights character-weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -22,6 +23,16 @@ lint: .venv/dev.done
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+# The Supervisor offers an update only when the version changes, so it holds the time.
+addon:
+	rm -rf $(ADDON)
+	mkdir -p $(ADDON)
+	tar -c --exclude __pycache__ engine daemon pyproject.toml requirements.lock README.md | tar -x -C $(ADDON)
+	cp deploy/addon/DOCS.md deploy/addon/start.py $(ADDON)
+	cat Dockerfile deploy/addon/stage.Dockerfile > $(ADDON)/Dockerfile
+	sed "s/@VERSION@/$$(date -u +%Y.%-m.%-d.%-H%M)/" deploy/addon/config.yaml > $(ADDON)/config.yaml
+	@echo "Copy $(ADDON) into Home Assistant's addons folder."
 
 weights: .venv/run.done
 	$(BIN)/pip install --quiet --requirement training/requirements.txt
