@@ -85,8 +85,6 @@ class Samples:
 
     def character(self, writer: Writer) -> tuple[str, Strokes]:
         form = self.form()
-        if form.characters == "-":
-            writer.hooks /= 3
         return form.characters, writer.write(form)
 
     def beginning(self, writer: Writer) -> tuple[str, Strokes]:

@@ -20,9 +20,9 @@ CHUNK = 5000
 
 @dataclass(frozen=True)
 class Recipe:
-    samples: int = 600_000
-    epochs: int = 8
-    batch: int = 512
+    samples: int = 450_000
+    epochs: int = 7
+    batch: int = 256
     rate: float = 0.004
     decay: float = 0.1
     dropout: float = 0.1

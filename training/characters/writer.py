@@ -28,9 +28,9 @@ class Writer:
 
     def __init__(self, rng: Random) -> None:
         self.rng = rng
-        self.sloppiness = rng.uniform(0.45, 1.45)
+        self.sloppiness = rng.uniform(0.45, 1.6)
         self.slant = rng.gauss(0.08, 0.17) if rng.random() < 0.85 else rng.uniform(0.2, 0.65)
-        self.width = math.exp(rng.gauss(0, 0.24))
+        self.width = math.exp(rng.gauss(0, 0.27))
         self.hooks = rng.choice((0.03, 0.1, 0.45))
         self.lifts = rng.choice((0, 0, 0, 0.05, 0.4))
         """The chance of lifting the pen at a corner."""
@@ -142,7 +142,7 @@ class Writer:
         return written
 
     def rounded(self, stroke: np.ndarray) -> np.ndarray:
-        reach = self.rng.choice((0, 0, 1, 1, 2, 3))
+        reach = self.rng.choice((0, 0, 0, 1, 1, 1, 2, 2, 3, 4))
         if not reach or len(stroke) < 12:
             return stroke
         padded = np.concatenate([stroke[:1].repeat(reach), stroke, stroke[-1:].repeat(reach)])
@@ -157,7 +157,7 @@ class Writer:
         if self.chance(0.25):
             stroke = np.append(stroke, stroke[-1] + way * abs(self.error(0.1)))
         if self.chance(self.hooks):
-            hook = way * rect(0.02 + min(0.22, abs(self.error(0.08))), self.rng.uniform(-math.pi, math.pi))
+            hook = way * rect(0.02 + min(0.3, abs(self.error(0.09))), self.rng.uniform(-math.pi, math.pi))
             stroke = np.append(stroke, [stroke[-1] + 0.3 * abs(hook) * way + 0.3 * hook, stroke[-1] + hook])
         elif self.chance(0.025):
             steps = np.exp(1j * np.linspace(0, self.rng.choice((1, -1)) * self.rng.uniform(2, 5.5), 9))

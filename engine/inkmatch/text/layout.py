@@ -31,6 +31,9 @@ class LayoutParams(NamedTuple):
     """Of the shorter one's height."""
     gap: Usual = Usual(-0.04, 4, 0.09)
     """Between the inks, row by row, so that slant doesn't count. Characters touch, but hardly cross."""
+    touch: float = 0.03
+    touch_cost: float = 0.6
+    """Strokes that near are rather one character, as in a B, than two, as in 13."""
     advance: Usual = Usual(0.25, 5, 0.045)
     """From centre to centre. Two lines closer than this are rather one swipe and the next."""
     dash_place: Usual = Usual(0.27, 0.75, 0.07)
@@ -47,11 +50,11 @@ class LayoutParams(NamedTuple):
     comma_height: Usual = Usual(0, 0.65, 0.1)
     comma_width: Usual = Usual(0, 0.3, 0.07)
     point_gap: Usual = Usual(-0.15, 0.7, 0.17)
-    early_point_cost: float = 4.5
+    early_point_cost: float = 5.0
     """A dot that was there before the digit to its left is a slip of the pen."""
     two_marks_cost: float = 2.5
     new_line_cost: float = 2.5
-    most_cost: float = 4.0
+    most_cost: float = 4.5
     """Neighbours that cost more are no text."""
     word_gap: float = 0.55
     word_gap_factor: float = 2.0
@@ -115,10 +118,12 @@ def _misplacement(first: Part, second: Part) -> float:
 
 def _side_by_side(a: Piece, b: Piece) -> float:
     shorter, taller = sorted((max(a.height, LEAST_LENGTH), max(b.height, LEAST_LENGTH)))
+    gap = _gap(a, b) / taller
     return (
         LAYOUT.log_height_ratio.cost(log(taller / shorter))
         + LAYOUT.shared_rows.cost((min(a.bottom, b.bottom) - max(a.top, b.top)) / shorter)
-        + LAYOUT.gap.cost(_gap(a, b) / taller)
+        + LAYOUT.gap.cost(gap)
+        + LAYOUT.touch_cost * (gap < LAYOUT.touch)
         + LAYOUT.advance.cost((b.x - a.x) / taller)
     )
 

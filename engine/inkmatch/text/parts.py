@@ -19,8 +19,11 @@ from inkmatch.results import Verdict
 class PartParams:
     """Lengths are shares of the part's longer side."""
 
-    cost: float = 1.0
+    cost: float = 0.7
     """Of every part, so that strokes which make a character together are not taken as two."""
+    fair_evidence: float = 1.0
+    sharpness: float = 1.5
+    """A shape begins to cost below that evidence, and this steeply: a true character seldom has so little."""
     unread_cost: float = 7.0
     """The most that a shape costs: ink that is no character may yet become one."""
     gap_cost: float = 10.0
@@ -43,7 +46,7 @@ class PartParams:
     widest: float = 1.5
     width_cost: float = 3.0
     """For each height by which a character is wider than that, so that a row isn't taken for one unread character."""
-    point_cost: float = 0.5
+    point_cost: float = 0.8
     point_length: float = 8.0
     """A point may be scribbled, but more ink than this is something else."""
     rival_evidence: float = -2.0
@@ -145,7 +148,11 @@ class Part:
         self.piece, self.role = piece, role
         self.best = max(evidence.values(), default=-PART.unread_cost)
         self.labels = {label: value for label, value in evidence.items() if value > PART.rival_evidence}
-        self.cost = PART.cost + piece.looseness + min(cost_of(self.best), PART.unread_cost)
+        self.cost = (
+            PART.cost
+            + piece.looseness
+            + min(cost_of(PART.sharpness * (self.best - PART.fair_evidence)), PART.unread_cost)
+        )
         if role is Role.TALL and len(piece.strokes) > 1:
             self.cost += PART.width_cost * min(max(0, piece.width / max(piece.height, LEAST_LENGTH) - PART.widest), 3)
         if role is Role.POINT:

@@ -19,8 +19,8 @@ class SpellingParams:
 
     word_cost: float = 0.3
     """Of beginning with a letter, so that rings and lines alone are digits."""
-    letter_to_digit_cost: float = 1.2
-    digit_to_letter_cost: float = 2.0
+    letter_to_digit_cost: float = 1.5
+    digit_to_letter_cost: float = 3.0
     """Inside a word. L3 is more usual than 3L."""
     lead: float = 1.0
     """By which a reading must beat any other: odds of 3 to 1."""
@@ -34,8 +34,8 @@ class SpellingParams:
 SPELLING = SpellingParams()
 
 _TWINS = str.maketrans("OI", "01", " ")
-# A point or a dash leads to something, and only a number begins with one.
-_WELL_FORMED = re.compile(r"(-?\.?\d|[A-Z])([.-]?\w| (-?\.?\d|[A-Z]))*")
+# A dash leads to something, a point to a digit, and only a number begins with either.
+_WELL_FORMED = re.compile(r"(-?\.?\d|[A-Z])(-?\w|(?<=\d)\.\d| (-?\.?\d|[A-Z]))*")
 
 
 class Spelling(NamedTuple):
