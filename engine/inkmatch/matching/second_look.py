@@ -40,7 +40,9 @@ class DoubtParams:
     order: float = 1.7
     stroke_count: float = 1.2
     """For a cosine of 1 with an example's order, and for the stroke count of all the examples."""
-    usual: float = 1.4
+    single_stroke: float = 0.4
+    """Takes the place of that where the count is one, as it is for most of a symbol's neighbours too."""
+    usual: float = 1.6
     """Is taken off those: a doodle has less, and the symbol itself mostly more."""
     proportions: float = 1.5
     """Against ink that is e times wider or taller than any example."""
@@ -73,9 +75,11 @@ def reconsidered(sight: Sight, best: Contender) -> float:
     if entry.pack or not DOUBT.hopeless < evidence < DOUBT.sure:
         return evidence
     cues = DOUBT.order * max(0, entry.orders.likeness(sight.order(entry, best.place)) - LEAST_COSINE) - DOUBT.usual
-    cues += DOUBT.stroke_count * entry.stroke_counts[len(sight.ink.strokes)] / len(entry.examples)
+    strokes = len(sight.ink.strokes)
+    share = entry.stroke_counts[strokes] / len(entry.examples)
+    cues += share * (DOUBT.stroke_count if strokes > 1 else DOUBT.single_stroke)
     if not entry.turning:
         (least, most), own = entry.proportions, proportions(sight.ink)
         cues -= DOUBT.proportions * min(1, max(0, least - own, own - most))
-    share = min(1, (evidence - DOUBT.hopeless) / DOUBT.fade, (DOUBT.sure - evidence) / DOUBT.fade)
-    return min(best.most, evidence + cues * share * (1 if len(entry.examples) > 1 else DOUBT.lone_example))
+    fading = min(1, (evidence - DOUBT.hopeless) / DOUBT.fade, (DOUBT.sure - evidence) / DOUBT.fade)
+    return min(best.most, evidence + cues * fading * (1 if len(entry.examples) > 1 else DOUBT.lone_example))

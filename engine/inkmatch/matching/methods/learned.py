@@ -44,7 +44,7 @@ class BarParams:
     """No hand draws the ideal, so each is blended with its symbol's others: with 1/e of one that is this far off."""
     turning: float = 0.015
     """Raises the bar of a symbol that turns, since wrong ink gets a try at each angle."""
-    busy: float = 0.03
+    busy: float = 0.035
     """Raises the bar by this times ln(ink over a circle's): busy ink is often a sketch that resembles a symbol."""
     circle_ink: float = 155
     """The sum of a circle's blurred picture."""
