@@ -16,15 +16,16 @@ LEAST_COSINE = 0.3
 class TieParams:
     """Each cue is evidence for a cosine of 1, where the symbol's examples agree on it fully."""
 
-    close: float = 1.5
+    close: float = 2
     """Symbols this near to the best get a second look. The cues seldom add up to more."""
     order: float = 2
     flow: float = 2.5
     """Only for a single stroke: the sides of a sketch go any way."""
     usual_cosine: float = 0.7
     """A cue counts for a symbol above this, and against it below."""
-    lone_example: float = 0.35
-    """Stands for the agreement of a single example."""
+    lone_order: float = 0.35
+    lone_flow: float = 0.7
+    """These stand for the agreement of a single example."""
     stroke_count: float = 0.5
     """Against a symbol, where all its examples have one count and the ink has another."""
 
@@ -58,14 +59,15 @@ def break_ties(sight: Sight, contenders: Sequence[Contender]) -> None:
     close = [each for each in contenders if each.evidence > least and each.entry.pack is None]
     for each in close if len(close) > 1 else ():
         entry, strokes, counts = each.entry, len(sight.ink.strokes), each.entry.stroke_counts
-        each.favour += TIE.order * _cue(entry.orders, sight.order(entry, each.place))
+        each.favour += TIE.order * _cue(entry.orders, sight.order(entry, each.place), TIE.lone_order)
         if strokes == 1:
-            each.favour += TIE.flow * _cue(entry.flows, sight.flow(entry, each.place)) * counts[1] / len(entry.examples)
+            cue = _cue(entry.flows, sight.flow(entry, each.place), TIE.lone_flow)
+            each.favour += TIE.flow * cue * counts[1] / len(entry.examples)
         each.favour -= TIE.stroke_count * (len(counts) == 1 and strokes not in counts)
 
 
-def _cue(habit: Habit, vector: Floats) -> float:
-    weight = TIE.lone_example if habit.agreement is None else max(0, habit.agreement)
+def _cue(habit: Habit, vector: Floats, lone: float) -> float:
+    weight = lone if habit.agreement is None else max(0, habit.agreement)
     return weight * (max(LEAST_COSINE, habit.likeness(vector)) - TIE.usual_cosine)
 
 
