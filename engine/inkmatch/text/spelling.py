@@ -26,8 +26,12 @@ class SpellingParams:
     """By which a reading must beat any other: odds of 3 to 1."""
     bend: float = 2.5
     """What is expected may cost this much more than what the ink says by itself, and no more: odds of 12 to 1."""
-    lone_evidence: float = 1.5
-    """A character alone needs this much, a score of 0.82, since no neighbour shows that it is writing."""
+    mean_evidence: float = 2.2
+    most_evidence: float = 5.0
+    """Each character counts for at most this, less what its place costs, and together they need that mean. One
+    doubtful digit among good ones is writing, but a few passable shapes that lie oddly are a doodle."""
+    leading_point: float = 0.25
+    """A point that begins a text is at most this share of the next character's height: nobody begins with a comma."""
     beam: int = 6
 
 
@@ -77,7 +81,7 @@ def read(divisions: Sequence[Division], expect: Expectation | None) -> Reading:
     divisions = [each for each in divisions if any(part.role is Role.TALL for part in each.parts)] or divisions
     plain = _spellings(divisions, None)
     best = plain[0]
-    if not all(map(_placed, (division for division in divisions if division.parts is best.parts))):
+    if not all(map(_written, (division for division in divisions if division.parts is best.parts))):
         return Reading(best, "unknown")
     if expect is not None:
         expected = [each for each in _spellings(divisions, expect) if each.cost <= best.cost + SPELLING.bend]
@@ -90,15 +94,19 @@ def read(divisions: Sequence[Division], expect: Expectation | None) -> Reading:
     return Reading(best, _doubt(plain, twins=True) or (None if expect is None else "unexpected"))
 
 
-def _placed(division: Division) -> bool:
-    return max(division.joints) <= LAYOUT.most_cost
+def _written(division: Division) -> bool:
+    """Whether it looks like writing at all."""
+    first, *others = division.parts
+    if first.role is Role.POINT and others and first.piece.side > SPELLING.leading_point * others[0].piece.height:
+        return False
+    tall = [part for part in division.parts if part.role is Role.TALL]
+    support = sum(min(part.best, SPELLING.most_evidence) - part.piece.looseness for part in tall) - sum(division.joints)
+    return max(division.joints) <= LAYOUT.most_cost and support >= SPELLING.mean_evidence * len(tall)
 
 
 def _doubt(spellings: list[Spelling], twins: bool) -> Reason | None:
     """With `twins`, context has settled O against 0 and I against 1."""
     best, *others = spellings
-    if len(best.parts) == 1 and best.parts[0].best < SPELLING.lone_evidence:
-        return "unknown"
     table = _TWINS if twins else {}
     close = (other for other in others if other.cost < best.cost + SPELLING.lead)
     return (
@@ -111,7 +119,7 @@ def _spellings(divisions: Sequence[Division], expect: Expectation | None) -> lis
     found: list[Spelling] = []
     for division in divisions:
         ceiling = min((each.cost for each in found), default=math.inf) + SPELLING.lead
-        if division.cost < ceiling and (expect is None or _placed(division)):
+        if division.cost < ceiling and (expect is None or _written(division)):
             found += _spelt(division, expect)
     return sorted(found, key=lambda spelling: spelling.cost)
 
