@@ -1,6 +1,6 @@
 # The daemon, and a Mosquitto that makes its own logins. See docs/deployment.md.
 #
-#   docker compose up --detach --build
+#   docker compose up --build --wait
 #   docker compose exec ink2mqtt ink2mqtt pair
 #
 # Both use the host's network, so that the pad's links name an address that other devices can reach.
