@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
+from inkmatch.ink.spacing import clearance
 from inkmatch.matching.candidates import score_of
 from inkmatch.streaming.sketch.figures import Figure
 from inkmatch.streaming.sketch.page import LETTER_STROKES, Mark, Page
@@ -32,7 +33,10 @@ class WorthParams:
     mate: float = 0.7
     """More doubt of a small figure for each stroke that it would make a word with, up to four."""
     inside: float = 2.0
-    """More for lying in another symbol, as its caption does, or for being drawn among letters of its size."""
+    """More for lying in another symbol, as its caption does."""
+    label: float = 3.4
+    """The least doubt of a figure below `label_share` among letters of its size. One wire can't clear that."""
+    label_share: float = 0.9
     same_size: float = 1.5
     """Letters differ in size by less than this factor."""
     tie: float = 1.3
@@ -89,13 +93,14 @@ class Surroundings:
     def _doubt(self, figure: Figure, holders: Iterable[Figure]) -> float:
         doubt = WORTH.smallness * math.log(WORTH.small_share * self.scale / figure.size)
         doubt = doubt + WORTH.line_doubt if figure.line else min(doubt, WORTH.most_smallness)
-        if doubt + WORTH.inside <= 0:
-            return 0
-        doubt += WORTH.inside * (any(_holds(holder, figure) for holder in holders) or self._among_letters(figure))
+        if doubt + WORTH.inside > 0 and any(_holds(holder, figure) for holder in holders):
+            doubt += WORTH.inside
+        mates = figure.mates
+        doubt += max(0, min(1, doubt)) * WORTH.mate * min(len(mates), 4)
+        if figure.size < WORTH.label_share * self.scale and not figure.connector and self._among_letters(figure):
+            doubt = max(doubt, WORTH.label)
         if doubt <= 0:
             return 0
-        mates = figure.mates
-        doubt += min(1, doubt) * WORTH.mate * min(len(mates), 4)
         if doubt >= WORTH.refused + 2 * WORTH.tie:
             return doubt
         numbers = {number for mark in figure.marks for number in mark.contacts} - figure.numbers
@@ -116,8 +121,9 @@ class Surroundings:
         first, last = figure.marks[0].number, figure.marks[-1].number
         numbers = (*range(first - LETTER_STROKES, first), *range(last + 1, last + 1 + LETTER_STROKES))
         marks = (self._page.marks[number] for number in numbers if number in self._page.marks)
-        alike = (mark for mark in marks if 1 / WORTH.same_size < mark.size / figure.size < WORTH.same_size)
-        return not figure.connector and any(map(self._letter, alike))
+        outside = (mark for mark in marks if clearance(mark.box, figure.box) > 0)
+        alike = (mark for mark in outside if 1 / WORTH.same_size < mark.height / figure.size < WORTH.same_size)
+        return any(map(self._letter, alike))
 
 
 def _lessened(value: float, by: float) -> float:
