@@ -80,6 +80,14 @@ def test_writing_alone_has_no_shapes(shapes):
     assert read(shapes, board.strokes) == {}
 
 
+def test_a_small_taught_symbol_needs_no_wire(parts):
+    board = Board()
+    for place, name in enumerate(["amplifier", "lamp", "diode"]):
+        board.part(name, 200 + 400 * place + 200j, 2.5)
+    board.part("lamp", 400 + 500j, 0.5)
+    assert read(parts, board.strokes) == board.symbols
+
+
 def test_a_symbol_is_published_once_the_pen_has_moved_on(shapes):
     board = Board()
     box = board.box(200 + 200j, lifts=[1, 2, 3])

@@ -1,8 +1,8 @@
 """The grouping for a whiteboard: symbols lie among wires, writing and other ink, and later strokes may change them.
 
 `page` measures how strokes lie, `figures` finds sets of them that hang together (`parts`) and resemble a symbol
-(`judging`), `worth` weighs each in its surroundings, and `reading` chooses among them (`packing`). This module reports
-the reading, and then each change to it.
+(`judging`), `worth` weighs each in its surroundings (`ties`), and `reading` chooses among them (`packing`). This module
+reports the reading, and then each change to it.
 """
 
 from dataclasses import replace

@@ -46,7 +46,7 @@ class Reading:
     def remove(self, mark: Mark) -> None:
         """Take a mark off the page, with every figure that has it."""
         self.seal([mark])
-        del self._figures[mark.number]
+        self._figures.pop(mark.number, None)
         self._stale.pop(mark.number, None)
         self.page.remove(mark)
 
@@ -54,7 +54,7 @@ class Reading:
         """Keep these marks out of every figure from now on."""
         for mark in marks:
             mark.sealed = True
-            for figure in list(self._figures[mark.number]):
+            for figure in list(self._figures.get(mark.number, ())):
                 self._drop(figure)
         self.changed -= {mark.number for mark in marks}
 

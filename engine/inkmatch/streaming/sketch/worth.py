@@ -11,6 +11,7 @@ from inkmatch.matching.candidates import score_of
 from inkmatch.streaming.sketch.figures import Figure
 from inkmatch.streaming.sketch.page import LETTER_STROKES, Mark, Page
 from inkmatch.streaming.sketch.parts import strays
+from inkmatch.streaming.sketch.ties import ties
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class WorthParams:
     smallness: float = 4.0
     """...and grows by this much each time the size falls by a factor of e..."""
     most_smallness: float = 3.0
-    """...up to this, but for a line. Size alone never rules a symbol out: wires that end on it make up for that."""
+    """...up to this, but for a line. One wire that ends on the smallest shape makes up for that."""
+    most_taught_smallness: float = 1.9
+    """Size alone never rules out a taught symbol: a plan has sockets as well as beds, and no wires."""
     line_doubt: float = 1.5
     """A line begins with this, as so many letters have one."""
     mate: float = 0.7
@@ -41,8 +44,6 @@ class WorthParams:
     """Letters differ in size by less than this factor."""
     tie: float = 1.3
     """Less for each of two wires that end on it, or each end of a connector that lands on something."""
-    reach: float = 0.4
-    """A wire may stop short by this share of the figure's size."""
     refused: float = 2.0
     """With more doubt than this, or than evidence, a figure is no symbol: a written o is a perfect circle."""
     scale_strokes: int = 100
@@ -91,30 +92,19 @@ class Surroundings:
         return looped and all(figure.evidence < WORTH.clear for figure in self._figures.get(mark.number, ()))
 
     def _doubt(self, figure: Figure, holders: Iterable[Figure]) -> float:
+        most = WORTH.most_smallness if figure.result._figure else WORTH.most_taught_smallness
         doubt = WORTH.smallness * math.log(WORTH.small_share * self.scale / figure.size)
-        doubt = doubt + WORTH.line_doubt if figure.line else min(doubt, WORTH.most_smallness)
+        doubt = doubt + WORTH.line_doubt if figure.line else min(doubt, most)
         if doubt + WORTH.inside > 0 and any(_holds(holder, figure) for holder in holders):
             doubt += WORTH.inside
-        mates = figure.mates
-        doubt += max(0, min(1, doubt)) * WORTH.mate * min(len(mates), 4)
+        doubt += max(0, min(1, doubt)) * WORTH.mate * min(len(figure.mates), 4)
         if figure.size < WORTH.label_share * self.scale and not figure.connector and self._among_letters(figure):
             doubt = max(doubt, WORTH.label)
         if doubt <= 0:
             return 0
         if doubt >= WORTH.refused + 2 * WORTH.tie:
             return doubt
-        numbers = {number for mark in figure.marks for number in mark.contacts} - figure.numbers
-        others = [self._page.marks[number] for number in numbers]
-        if figure.connector:
-            ties = _landings(
-                figure, [each for each in others if each.size > self.scale / 3 and each.number not in mates]
-            )
-        else:
-            wires = (
-                each for each in others if each.number not in mates or (each.height < each.size / 2 and not each.curled)
-            )
-            ties = sum(_ends_on(wire, figure) for wire in wires)
-        return max(0, doubt - WORTH.tie * min(ties, 2))
+        return max(0, doubt - WORTH.tie * ties(figure, self._page, self.scale))
 
     def _among_letters(self, figure: Figure) -> bool:
         """Whether a letter of its size was written just before or after it, as labels are, one by one."""
@@ -134,11 +124,7 @@ def _lessened(value: float, by: float) -> float:
 def _outgrows(whole: Figure, part: Figure) -> bool:
     if whole.connector and not part.connector:  # almost anything at the end of a long shaft passes for a head
         return False
-    if (
-        whole.evidence < WORTH.clear
-        or whole.cohesion < part.cohesion + WORTH.clear / 2
-        or whole.numbers == part.numbers
-    ):
+    if whole.evidence < WORTH.clear or whole.cohesion < part.cohesion + WORTH.clear / 2:
         return False
     return whole.result.candidates[0].label != part.result.candidates[0].label and whole.numbers > part.numbers
 
@@ -148,26 +134,3 @@ def _holds(outer: Figure, inner: Figure) -> bool:
     (x0, y0, x1, y1), (left, top, right, bottom) = outer.box, inner.box
     within = x0 < left and right < x1 and y0 < (3 * top + bottom) / 4 and (top + 3 * bottom) / 4 < y1
     return within and outer.numbers.isdisjoint(inner.numbers)
-
-
-def _ends_on(wire: Mark, figure: Figure) -> bool:
-    if wire.size < 0.7 * figure.size:
-        return False
-    contacts = [wire.to(mark) for mark in figure.marks]
-    near, far = sorted((min(each.first for each in contacts), min(each.last for each in contacts)))
-    # An arrow's stroke ends at a barb, a little way back from where it points.
-    touches = min(each.gap for each in contacts) < WORTH.reach * figure.size
-    return touches and far - near > wire.size / 2
-
-
-def _landings(connector: Figure, others: Sequence[Mark]) -> int:
-    """At how many of its two ends it meets one of these."""
-    reach = WORTH.reach * connector.size
-    landed = [
-        mark.ends[end]
-        for mark in connector.marks
-        for contact in map(mark.to, others)
-        for end, gap in enumerate((contact.first, contact.last))
-        if gap < reach
-    ]
-    return bool(landed) + any(abs(a - b) > connector.size / 2 for a in landed for b in landed)
