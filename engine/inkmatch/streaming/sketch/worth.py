@@ -41,7 +41,7 @@ class WorthParams:
     """The least doubt of a figure below `label_share` among letters of its size. One wire can't clear that."""
     label_share: float = 0.9
     same_size: float = 1.5
-    """Letters differ in size by less than this factor."""
+    """Things of much the same size differ by less than this factor."""
     tie: float = 1.3
     """Less for each of two wires that end on it, or each end of a connector that lands on something."""
     refused: float = 2.0
@@ -122,7 +122,8 @@ def _lessened(value: float, by: float) -> float:
 
 
 def _outgrows(whole: Figure, part: Figure) -> bool:
-    if whole.connector and not part.connector:  # almost anything at the end of a long shaft passes for a head
+    # From afar, almost anything passes for a detail of a larger figure, such as an arrow's head.
+    if not part.connector and (whole.connector or whole.size > WORTH.same_size * part.size):
         return False
     if whole.evidence < WORTH.clear or whole.cohesion < part.cohesion + WORTH.clear / 2:
         return False
