@@ -7,8 +7,9 @@ the wait for it is skipped soon after a clean gesture.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from inkmatch.ink.spacing import clearance, side
+from inkmatch.ink.spacing import TOUCH, clearance, side
 from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.results import Reason, Result
@@ -18,7 +19,7 @@ from inkmatch.streaming.grouping import Context
 
 @dataclass(frozen=True)
 class BurstParams:
-    trust_ms: float = 5000
+    trust_ms: float = 3500
     """Ink that begins this soon after a clean gesture is from the same hand, and is no sketch."""
     held_symbols: int = 6
     """A burst of more symbols than this, and nothing else, is a row of them."""
@@ -51,16 +52,18 @@ class Burst:
         """The published groups that this stroke follows with no more than a pause."""
         return self.published if stroke.absence <= LONGEST_PAUSE_MS else []
 
-    def may_be_sketch(self, group: Run) -> bool:
+    def is_wary_of(self, group: Run) -> bool:
+        """Whether this is a symbol that isn't eager."""
         label, judge = group.verdict.result.label, self._context.symbols
-        if label is None or self._context.params.eager or label not in judge.labels:
-            return False
-        return judge.plain(label) and not judge.options(label).eager
+        return label is not None and not (self._context.params.eager or judge.options(label).eager)
+
+    def may_be_sketch(self, group: Run) -> bool:
+        return self.is_wary_of(group) and self._context.symbols.plain(group.verdict.result.label or "")
 
     def release(self, settled: Sequence[Run], last: bool) -> list[tuple[Run, Result]]:
         """Take groups that won't change, and give those whose fate is sure. With `last`, the burst is over."""
         self.held += settled
-        self.clean = self.clean and not _is_sketch(self.held)
+        self.clean = self.clean and not _is_sketch(self.held) and not (last and self._is_stacked(self.held))
         count = len(self.held)
         if self.clean and not last and not self.trusted:
             # A distinctive symbol vouches for the plain ones before it.
@@ -80,9 +83,14 @@ class Burst:
             return group.verdict.result
         if self._completed_by(group):
             return _refused(group.verdict.result, "incomplete")
-        if self.may_be_sketch(group) and (not self.clean or _is_sketch(pending)):
+        if self.may_be_sketch(group) and (not self.clean or _is_sketch(pending) or self._is_stacked(pending)):
             return _refused(group.verdict.result, "unknown")
         return group.verdict.result
+
+    def _is_stacked(self, groups: Sequence[Run]) -> bool:
+        """Whether these are nothing but plain symbols, and some touch, as in a snowman. Repeated swipes may."""
+        meeting = (clearance(a.box, b.box) < TOUCH and not (a.line and b.line) for a, b in pairwise(groups))
+        return any(meeting) and all(map(self.may_be_sketch, groups))
 
     def _learn(self, group: Run) -> None:
         pace = self._context.pace

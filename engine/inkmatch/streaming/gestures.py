@@ -11,14 +11,15 @@ from itertools import takewhile
 from inkmatch.ink.spacing import clearance, side
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
+from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.matching.candidates import rejected
 from inkmatch.matching.foresight import UNDECIDED
 from inkmatch.results import Result, Symbol
 from inkmatch.streaming.burst import Burst
-from inkmatch.streaming.costs import Run
+from inkmatch.streaming.costs import COST, Run
 from inkmatch.streaming.division import Divider
 from inkmatch.streaming.grouping import Context, Guess, symbol_of
-from inkmatch.streaming.pace import WAIT, sketch_wait, wait
+from inkmatch.streaming.pace import WAIT, doubt_wait, sketch_wait, wait
 from inkmatch.streaming.repeats import along_one_line, flicked, side_by_side
 
 # Up to this many first strokes are strays if they are smaller than this share of the next, and taps or clear of it.
@@ -40,7 +41,7 @@ class Gestures:
         settled = []
         if swipes := self._repeated_by(stroke):
             # Two slow lines side by side may yet be a ladder, so they are held like any plain ink.
-            sure = self._divider is None or len(swipes) > 1 or flicked(swipes[0]) or flicked(stroke)
+            sure = self._divider is None or len(swipes) > 1 or (flicked(swipes[0]) and flicked(stroke))
             if self._divider is not None:
                 settled, self._divider.groups = self._release(self._divider.groups, last=sure), []
             if sure:
@@ -77,11 +78,11 @@ class Gestures:
             return WAIT.shortest_ms
         under_way = (stroke.pause for group in groups[-1:] for stroke in group.strokes[1:])
         usual = context.pace.usual(context.symbols.foresight.pauses, under_way)
-        fitted = wait(usual, self._evidence_of_more())
-        return max(fitted, sketch_wait(usual, groups[-1].verdict.evidence)) if self._may_be_sketch() else fitted
+        return max(wait(usual, self._evidence_of_more()), self._wait_for_sketch(usual))
 
     def conclusive(self) -> bool:
-        return self._repeated() or (self._evidence_of_more() < WAIT.conclusive_evidence and not self._may_be_sketch())
+        finished = self._evidence_of_more() < WAIT.conclusive_evidence
+        return self._repeated() or (finished and self._wait_for_sketch(WAIT.usual_pause_ms) < WAIT.usual_pause_ms)
 
     def guess(self, stroke: Stroke | None) -> Guess:
         groups = self._pending()
@@ -130,9 +131,18 @@ class Gestures:
     def _evidence_of_more(self) -> float:
         return self._current().evidence_of_more() if self._divider and self._divider.groups else UNDECIDED
 
-    def _may_be_sketch(self) -> bool:
+    def _wait_for_sketch(self, usual_pause: float) -> float:
         groups, burst = self._pending(), self._burst
-        return bool(groups) and burst is not None and not burst.trusted and burst.may_be_sketch(groups[-1])
+        if not groups or burst is None or self._context.params.eager:
+            return 0
+        last = groups[-1]
+        if last.verdict.result.reason == "unknown":
+            return LONGEST_PAUSE_MS * (last.verdict.evidence < COST.near_miss_evidence)
+        if burst.trusted or not burst.is_wary_of(last):
+            return 0
+        if burst.may_be_sketch(last):
+            return sketch_wait(usual_pause, last.verdict.evidence)
+        return doubt_wait(last.verdict.evidence) if len(last.strokes) <= WAIT.doubtful_strokes else 0
 
     def _repeated_by(self, stroke: Stroke) -> list[Stroke]:
         """The one or two swipes just before this stroke, if it is another along their line."""

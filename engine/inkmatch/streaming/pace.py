@@ -29,11 +29,15 @@ class WaitParams:
     """Feels instant, and outlasts a pen that bounces or skips."""
     sketch_ms: float = 1400
     """After a plain symbol. Nineteen in twenty pauses inside a sketch are shorter."""
-    doubt_ms: float = 300
-    neat_evidence: float = 2
+    doubt_ms: float = 250
+    neat_evidence: float = 2.2
     """One that is barely accepted waits that much longer, and one with this evidence for itself no longer."""
+    doubtful_strokes: int = 2
+    """A distinctive symbol of more strokes than this is no chance beginning of a sketch, however untidy."""
     finished_evidence: float = -4
     """At or below this, the wait is the shortest. At UNDECIDED it is a rare pause."""
+    doubtful_evidence: float = 1.5
+    """It stays so up to here, where a finished symbol is when it is just as like the beginning of another."""
     unfinished_evidence: float = 6
     unfinished_factor: float = 2
     """At or above that evidence, the wait is this many rare pauses."""
@@ -80,14 +84,24 @@ def _rare_pause(usual_pause: float) -> float:
     return WAIT.rare_pause_factor * usual_pause + WAIT.hesitation_ms
 
 
+def _doubt(evidence: float) -> float:
+    return max(0, 1 - max(0, evidence) / WAIT.neat_evidence)
+
+
+def doubt_wait(evidence: float) -> float:
+    """After a distinctive symbol. One that is barely accepted may be a cat's head rather than a heart."""
+    return round(_doubt(evidence) * WAIT.sketch_ms)
+
+
 def sketch_wait(usual_pause: float, evidence: float) -> float:
     """After a plain symbol that was recognised with this evidence."""
-    doubt = max(0, 1 - max(0, evidence) / WAIT.neat_evidence)
-    return min(round(max(WAIT.sketch_ms + doubt * WAIT.doubt_ms, _rare_pause(usual_pause))), LONGEST_PAUSE_MS)
+    return min(
+        round(max(WAIT.sketch_ms + _doubt(evidence) * WAIT.doubt_ms, _rare_pause(usual_pause))), LONGEST_PAUSE_MS
+    )
 
 
 def wait(usual_pause: float, more: float) -> float:
     rare = _rare_pause(usual_pause)
-    evidence = WAIT.finished_evidence, UNDECIDED, WAIT.unfinished_evidence
-    fitted = np.interp(more, evidence, (WAIT.shortest_ms, rare, WAIT.unfinished_factor * rare))
+    evidence = WAIT.finished_evidence, UNDECIDED, WAIT.doubtful_evidence, WAIT.unfinished_evidence
+    fitted = np.interp(more, evidence, (WAIT.shortest_ms, rare, rare, WAIT.unfinished_factor * rare))
     return min(round(fitted), LONGEST_PAUSE_MS)

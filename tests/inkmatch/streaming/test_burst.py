@@ -75,6 +75,14 @@ def test_plain_symbols_of_a_size_are_a_row_and_of_very_different_sizes_a_sketch(
     assert fired(drawn(starter, CIRCLE, shape("triangle", scale=0.6, offset=(400, 100)))) == []
 
 
+def test_a_snowman_is_no_row_of_circles(starter):
+    assert fired(drawn(starter, *(moved(CIRCLE, 1, 0, 203 * i) for i in range(3)))) == []
+
+
+def test_strange_ink_is_given_all_the_time_there_is(starter):
+    assert wait(drawn(starter, NEW_SYMBOL)) == 2000
+
+
 def test_a_distinctive_symbol_vouches_for_the_plain_one_before_it(starter):
     writer = drawn(starter, CIRCLE, moved(STAR, 1, 300), moved(CIRCLE, 1, 600))
     assert [symbol.label for symbol in writer.symbols] == ["circle", "star"]

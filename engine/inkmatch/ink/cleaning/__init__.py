@@ -55,7 +55,7 @@ def _mended_strokes(ink: Ink) -> dict[int, Floats]:
         own_lengths = lengths[first:end]
         if (total := sum(own_lengths)) <= SLIP * ink.extent:
             continue
-        own_turns = [turn - first for turn in turns[bisect_left(turns, first) : bisect_left(turns, end - 1)]]
+        own_turns = turns and [turn - first for turn in turns[bisect_left(turns, first) : bisect_left(turns, end - 1)]]
         stroke = ink.strokes[index]
         moves = Moves(stroke, steps[first:end], own_lengths, total, own_turns, places[first:end], ink.bounds[index])
         if wrong := jumped(moves):

@@ -46,9 +46,10 @@ class JumpParams:
     longest_factor: float = 1.3
     """Of a slow or untimed spike's steps, and of an end's step, over the stroke's longest other."""
     untimed_steps: int = 10
+    uneven_share: float = 0.25
     hand_unevenness: float = 0.03
-    """Where times don't tell, only a stroke that a hand made has jumps: it has that many steps, which vary from one to
-    the next by more than this share. Those along an ideal curve vary by less."""
+    """Where times don't tell, only a stroke that a hand made has jumps: it has that many steps, of which that share
+    vary from one to the next by more than this. Those along an ideal curve vary by less."""
 
 
 JUMP = JumpParams()
@@ -79,8 +80,11 @@ def jumped(moves: Moves) -> list[int]:
     """The samples to drop."""
     lengths, last = moves.lengths, len(moves.lengths) - 1
     least = moves.total * max(JUMP.least_spike_share, 1 / len(lengths))
-    long_turns = (turn for turn in moves.turns if lengths[turn] >= least or lengths[turn + 1] >= least)
-    if spikes := [sample for turn in long_turns for sample in _spike(moves, turn)]:
+    spikes: list[int] = []
+    for turn in moves.turns:
+        if lengths[turn] >= least or lengths[turn + 1] >= least:
+            spikes += _spike(moves, turn)
+    if spikes:
         return spikes
     least, most = max(least, moves.total * JUMP.least_end_share), min(2, len(moves.stroke) / 3)
     if lengths[last] >= least and _is_end_jump(moves, last, -1):
@@ -162,4 +166,6 @@ def _stands_out(length: float, others: list[float], factor: float) -> bool:
     """Whether a step is that many times longer than every other of a stroke that a hand made."""
     if len(others) < JUMP.untimed_steps or length <= factor * max(others):
         return False
-    return bool(np.percentile(np.abs(np.diff(others, 2)), 70) > JUMP.hand_unevenness * np.mean(others))
+    least = JUMP.hand_unevenness * sum(others) / len(others)
+    uneven = sum(abs(a - 2 * b + c) > least for a, b, c in zip(others, others[1:], others[2:], strict=False))
+    return uneven > JUMP.uneven_share * len(others)
