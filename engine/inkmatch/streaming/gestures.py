@@ -137,12 +137,15 @@ class Gestures:
             return 0
         last = groups[-1]
         if last.verdict.result.reason == "unknown":
-            return LONGEST_PAUSE_MS * (last.verdict.evidence < COST.near_miss_evidence)
+            # Only a near miss of several strokes is more likely a finished symbol than the start of a sketch.
+            near_miss = last.verdict.evidence > COST.near_miss_evidence and len(last.strokes) > WAIT.doubtful_strokes
+            return 0 if near_miss else wait(usual_pause, WAIT.unfinished_evidence)
         if burst.trusted or not burst.is_wary_of(last):
             return 0
         if burst.may_be_sketch(last):
-            return sketch_wait(usual_pause, last.verdict.evidence)
-        return doubt_wait(last.verdict.evidence) if len(last.strokes) <= WAIT.doubtful_strokes else 0
+            several = any(map(burst.may_be_sketch, groups[:-1]))
+            return LONGEST_PAUSE_MS if several else sketch_wait(usual_pause, last.verdict.evidence)
+        return doubt_wait(usual_pause, last.verdict.evidence) if len(last.strokes) <= WAIT.doubtful_strokes else 0
 
     def _repeated_by(self, stroke: Stroke) -> list[Stroke]:
         """The one or two swipes just before this stroke, if it is another along their line."""

@@ -33,7 +33,7 @@ class WaitParams:
     neat_evidence: float = 2.2
     """One that is barely accepted waits that much longer, and one with this evidence for itself no longer."""
     doubtful_strokes: int = 2
-    """A distinctive symbol of more strokes than this is no chance beginning of a sketch, however untidy."""
+    """Ink of more strokes than this that resembles a symbol is no chance beginning of a sketch, however untidy."""
     finished_evidence: float = -4
     """At or below this, the wait is the shortest. At UNDECIDED it is a rare pause."""
     doubtful_evidence: float = 1.5
@@ -88,9 +88,9 @@ def _doubt(evidence: float) -> float:
     return max(0, 1 - max(0, evidence) / WAIT.neat_evidence)
 
 
-def doubt_wait(evidence: float) -> float:
+def doubt_wait(usual_pause: float, evidence: float) -> float:
     """After a distinctive symbol. One that is barely accepted may be a cat's head rather than a heart."""
-    return round(_doubt(evidence) * WAIT.sketch_ms)
+    return round(_doubt(evidence) * _rare_pause(usual_pause))
 
 
 def sketch_wait(usual_pause: float, evidence: float) -> float:

@@ -79,8 +79,8 @@ def test_a_snowman_is_no_row_of_circles(starter):
     assert fired(drawn(starter, *(moved(CIRCLE, 1, 0, 203 * i) for i in range(3)))) == []
 
 
-def test_strange_ink_is_given_all_the_time_there_is(starter):
-    assert wait(drawn(starter, NEW_SYMBOL)) == 2000
+def test_strange_ink_is_waited_out(starter):
+    assert wait(drawn(starter, NEW_SYMBOL)) > 1400
 
 
 def test_a_distinctive_symbol_vouches_for_the_plain_one_before_it(starter):
