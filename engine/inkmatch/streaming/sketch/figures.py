@@ -27,7 +27,7 @@ class SearchParams:
     """Strokes meet if they come within this share of the larger one's size."""
     letter_share: float = 0.25
     """Of the page's scale: a row of smaller strokes is writing."""
-    least_promise: float = -2.5
+    least_promise: float = -1.5
     each_stroke: float = 0.3
     """Against a group's promise: most symbols have few strokes."""
     each_break: float = 0.7
