@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkmatch.ink.cleaning.bounces import bounced, joined
-from inkmatch.ink.cleaning.jumps import Moves, jumped
+from inkmatch.ink.cleaning.bounces import BOUNCE, bounced, joined
+from inkmatch.ink.cleaning.jumps import Moves, jumped, suspects
 from inkmatch.ink.cleaning.noise import calmed, tremor
 from inkmatch.ink.cleaning.palms import without_palm
 from inkmatch.ink.cleaning.polling import curved, is_polled
@@ -33,6 +33,9 @@ def cleaned(ink: Ink) -> Ink:
 
 
 def _joined_up(ink: Ink) -> Ink:
+    pauses = (after.item(0, 2) - before.item(-1, 2) for before, after in pairwise(ink.strokes))
+    if min(pauses) >= BOUNCE.longest_ms:
+        return ink
     strokes: list[Floats] = []
     origins: list[int] = []
     for origin, stroke in enumerate(ink.strokes):
@@ -50,17 +53,21 @@ def _mended_strokes(ink: Ink) -> dict[int, Floats]:
     steps = steps[places]
     lengths = np.abs(steps).tolist()
     turns = ((steps[1:] * steps[:-1].conj()).real < 0).nonzero()[0].tolist()
-    mended = {}
+    mended, dot = {}, SLIP * ink.extent
     for index, (first, end) in enumerate(pairwise(places.searchsorted(ink.bounds).tolist())):
         own_lengths = lengths[first:end]
-        if (total := sum(own_lengths)) <= SLIP * ink.extent:
+        if (total := sum(own_lengths)) <= dot:
             continue
-        own_turns = turns and [turn - first for turn in turns[bisect_left(turns, first) : bisect_left(turns, end - 1)]]
         stroke = ink.strokes[index]
-        moves = Moves(stroke, steps[first:end], own_lengths, total, own_turns, places[first:end], ink.bounds[index])
-        if wrong := jumped(moves):
-            mended[index] = np.delete(stroke, wrong, 0)
-        elif (noise := tremor(moves.lengths, own_turns)) and len(calm := calmed(stroke, noise)) < len(stroke):
+        own_turns = turns[bisect_left(turns, first) : bisect_left(turns, end - 1)]
+        own_turns = [turn - first for turn in own_turns] if first and own_turns else own_turns
+        spikes, ends = suspects(own_lengths, total, own_turns)
+        if spikes or ends:
+            moves = Moves(stroke, steps[first:end], own_lengths, total, places[first:end], ink.bounds[index])
+            if wrong := jumped(moves, spikes, ends):
+                mended[index] = np.delete(stroke, wrong, 0)
+                continue
+        if own_turns and (noise := tremor(own_lengths, own_turns)) and len(calm := calmed(stroke, noise)) < len(stroke):
             mended[index] = calm
         elif is_polled(stroke, own_lengths):
             mended[index] = curved(stroke)

@@ -62,8 +62,6 @@ class Moves(NamedTuple):
     steps: Positions
     lengths: list[float]
     total: float
-    turns: list[int]
-    """Those after which the pen turns by more than a right angle."""
     places: NDArray[np.intp]
     offset: int
 
@@ -76,23 +74,29 @@ class Moves(NamedTuple):
         return stroke.item(start + 1, 2) - stroke.item(start, 2) if stroke.shape[1] > 2 else math.inf
 
 
-def jumped(moves: Moves) -> list[int]:
+def suspects(lengths: list[float], total: float, turns: list[int]) -> tuple[list[int], list[int]]:
+    """By their lengths alone: which of the steps that turn back may be a spike, and which ends a jump."""
+    least = total * max(JUMP.least_spike_share, 1 / len(lengths))
+    spikes = [turn for turn in turns if lengths[turn] >= least or lengths[turn + 1] >= least] if turns else turns
+    least = max(least, total * JUMP.least_end_share)
+    ends = []
+    if lengths[-1] >= least and lengths[-1] >= JUMP.longest_factor * max(lengths[:-1], default=0):
+        ends.append(len(lengths) - 1)
+    if lengths[0] >= least and lengths[0] >= JUMP.longest_factor * max(lengths[1:], default=lengths[0]):
+        ends.append(0)
+    return spikes, ends
+
+
+def jumped(moves: Moves, spikes: list[int], ends: list[int]) -> list[int]:
     """The samples to drop."""
-    lengths, last = moves.lengths, len(moves.lengths) - 1
-    least = moves.total * max(JUMP.least_spike_share, 1 / len(lengths))
-    spikes: list[int] = []
-    for turn in moves.turns:
-        if lengths[turn] >= least or lengths[turn + 1] >= least:
-            spikes += _spike(moves, turn)
-    if spikes:
-        return spikes
-    least, most = max(least, moves.total * JUMP.least_end_share), min(2, len(moves.stroke) / 3)
-    if lengths[last] >= least and _is_end_jump(moves, last, -1):
-        samples = range(moves.start(last) + 1, len(moves.stroke))
-        if len(samples) <= most:
-            return list(samples)
-    if lengths[0] >= least and _is_end_jump(moves, 0, 1) and moves.start(0) + 1 <= most:
-        return list(range(moves.start(0) + 1))
+    if samples := [sample for turn in spikes for sample in _spike(moves, turn)]:
+        return samples
+    count = len(moves.stroke)
+    for end in ends:
+        before = moves.start(end) + 1
+        inward, beyond = (1, range(before)) if 2 * before < count and not end else (-1, range(before, count))
+        if len(beyond) <= min(2, count / 3) and _is_end_jump(moves, end, inward):
+            return list(beyond)
     return []
 
 
@@ -127,12 +131,8 @@ def _spike(moves: Moves, turn: int) -> range:
 def _is_end_jump(moves: Moves, end: int, inward: int) -> bool:
     stroke, length = moves.stroke, moves.lengths[end]
     pace = max(moves.lengths[1:4] if inward > 0 else moves.lengths[-4:-1], default=0)
-    if length <= JUMP.longest_factor * pace:
-        return False
-    others = moves.lengths[1:] if inward > 0 else moves.lengths[:-1]
-    # Ink that was thinned to its corners has few samples, or other steps as long.
-    thinned = len(stroke) <= JUMP.steps_for_pace and length < JUMP.still_factor * pace
-    if thinned or length < JUMP.longest_factor * max(others, default=0):
+    # Ink that was thinned to its corners has few samples.
+    if len(stroke) <= JUMP.steps_for_pace and length < JUMP.still_factor * pace:
         return False
     inner = moves.steps[1:3] if inward > 0 else moves.steps[-3:-1]
     bend = abs(phase(moves.steps.item(end) * sum(inner.tolist(), 0j).conjugate()))
@@ -145,7 +145,7 @@ def _is_end_jump(moves: Moves, end: int, inward: int) -> bool:
         interval = max(1, (stroke.item(-1, 2) - stroke.item(0, 2) - ms) / max(1, len(stroke) - 2))
         if length * min(max(1, interval / JUMP.frame_ms), interval / max(1, ms)) > factor * pace:
             return True
-    return _stands_out(length, others, factor)
+    return _stands_out(length, moves.lengths[1:] if inward > 0 else moves.lengths[:-1], factor)
 
 
 def _is_late_report(moves: Moves, bend: float) -> bool:
@@ -153,9 +153,11 @@ def _is_late_report(moves: Moves, bend: float) -> bool:
         return True
     if bend > JUMP.first_aside_radians:
         return False
-    others: list[complex] = list(accumulate(moves.steps.tolist()))
-    if abs(phase((others[-1] - others[0]) * others[0].conjugate())) < JUMP.in_line_radians:
+    first, stroke = moves.steps.item(0), moves.stroke
+    chord = complex(stroke.item(-1, 0) - stroke.item(0, 0), stroke.item(-1, 1) - stroke.item(0, 1)) - first
+    if abs(phase(chord * first.conjugate())) < JUMP.in_line_radians:
         return True
+    others: list[complex] = list(accumulate(moves.steps.tolist()))
     xs, ys = [place.real for place in others], [place.imag for place in others]
     left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
     outside = math.hypot(max(left, -right, 0), max(top, -bottom, 0))
