@@ -9,8 +9,6 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from inkmatch.ink.pauses import log_pauses
 from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.matching.foresight import UNDECIDED, TaughtPauses
@@ -102,6 +100,10 @@ def sketch_wait(usual_pause: float, evidence: float) -> float:
 
 def wait(usual_pause: float, more: float) -> float:
     rare = _rare_pause(usual_pause)
-    evidence = WAIT.finished_evidence, UNDECIDED, WAIT.doubtful_evidence, WAIT.unfinished_evidence
-    fitted = np.interp(more, evidence, (WAIT.shortest_ms, rare, rare, WAIT.unfinished_factor * rare))
+    if more < UNDECIDED:
+        # Squared, since ink that is likelier finished than not hardly ever goes on after a long pause.
+        fitted = WAIT.shortest_ms + (rare - WAIT.shortest_ms) * max(0, 1 - more / WAIT.finished_evidence) ** 2
+    else:
+        beyond = (more - WAIT.doubtful_evidence) / (WAIT.unfinished_evidence - WAIT.doubtful_evidence)
+        fitted = rare * (1 + (WAIT.unfinished_factor - 1) * min(1, max(0, beyond)))
     return min(round(fitted), LONGEST_PAUSE_MS)
