@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-# For programs, which must not parse the words. docs/protocol.md says what each means in a response.
+# For programs, which must not parse the words. docs/reference/protocol.md says what each means in a response.
 Code = Literal[
     "invalid", "bad_example", "unknown_request", "not_found", "exists", "conflict", "limit", "busy", "timeout",
     "cancelled", "unavailable", "failed", "forbidden", "unreachable",

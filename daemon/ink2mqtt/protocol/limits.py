@@ -1,4 +1,4 @@
-"""The fixed limits on input. Those that a site may need to change are settings; docs/operations.md lists both."""
+"""The fixed limits on input. Those that a site may change are settings; docs/reference/limits.md lists both."""
 
 # A whole drawing of 5,000 points fits in one message; a real message holds a few points.
 MAX_PEN_BYTES = 256 * 1024

@@ -5,7 +5,7 @@ from typing import get_args
 from ink2mqtt.errors import Code
 from ink2mqtt.library.dispatch import OPERATIONS
 
-PROTOCOL = (Path(__file__).parents[3] / "docs/protocol.md").read_text()
+PROTOCOL = (Path(__file__).parents[3] / "docs/reference/protocol.md").read_text()
 
 
 def first_column(heading):

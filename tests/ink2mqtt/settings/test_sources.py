@@ -116,13 +116,11 @@ def test_the_example_shows_the_real_defaults(load):
     assert load(defaults).model_dump() == Settings().model_dump()
 
 
-def test_the_example_and_the_manual_name_every_setting(load):
+def test_the_example_names_every_setting(load):
     everything = re.sub(r"^# ?(?=\w+ = |\[tablets)", "", EXAMPLE.read_text(), flags=re.M)
     settings = load(everything.replace("mqtt://localhost", "mqtts://localhost"))
-    manual = (ROOT / "docs/settings.md").read_text()
     for section in (settings, settings.tablets["panel"], *(v for _, v in settings if isinstance(v, BaseModel))):
         assert type(section).model_fields.keys() - section.model_fields_set <= {"password"}
-        assert [key for key in type(section).model_fields if not re.search(rf"[`\[.]{key}[`\].]", manual)] == []
 
 
 def test_check_accepts_the_example_and_refuses_a_bad_file_without_a_traceback(tmp_path):

@@ -1,4 +1,4 @@
-"""What passes on a page's WebSocket, each way, and the limits on it. docs/pad.md states those."""
+"""What passes on a page's WebSocket, each way, and the limits on it. docs/reference/limits.md states those."""
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 

@@ -1,7 +1,7 @@
 """The fuzzy-spatial descriptor, or overlapping matrix, on the segmenter's straight segments.
 
 Each segment is described by where the others lie along it and at what angle: 4 fuzzy classes of angle by 6 of overlap.
-Two symbols are compared by pairing their segments, closest first. docs/algorithms.md has the equations.
+Two symbols are compared by pairing their segments, closest first. Equations: docs/reference/how-it-works.md.
 """
 
 from collections.abc import Sequence

@@ -32,7 +32,7 @@ def strokes_of(lines):
 
 
 def plain_descriptor(lines):
-    """The equations of docs/algorithms.md, one pair at a time."""
+    """The equations of docs/reference/how-it-works.md, one pair at a time."""
     diameter = max(abs(p - q) for p, q in itertools.combinations(itertools.chain(*lines), 2))
     total = sum(abs(end - start) for start, end in lines)
     for i, (start, end) in enumerate(lines):
