@@ -157,6 +157,12 @@ class Library:
         hint = f"its pack, {packs[0]}, is off" if packs else f"did you mean {quote(similar[0])}?" if similar else ""
         raise UserError(f"there is no symbol {quote(label)}" + (hint and f" ({hint})"), "not_found")
 
+    def usable(self, label: str) -> str:
+        """The label, if a symbol may have it."""
+        if label in self.vocabulary.pack_members:
+            raise UserError(f"{label} is how a set names that pack, so it can't be a symbol", blame="name")
+        return label
+
     def shapes(self, label: str) -> list[Strokes]:
         """Its built-in drawings, in use or not."""
         return [form for name in self.vocabulary.builtin.get(label, ()) for form in PACKS[name].forms[label]]

@@ -38,12 +38,14 @@ class Vocabulary:
         self.taught = frozenset(taught) - {NOTHING}
         self.silent = setup.builtin_off | setup.off
         """The labels whose built-in shapes are not used."""
+        self.pack_members = {member: pack for member, pack in PACK_MEMBERS.items() if member not in self.taught}
+        """How a set names whole packs. A symbol that was stored under such a name keeps it."""
 
     @cached_property
     def packs(self) -> list[str]:
         """Those that some tablet may listen for. Only their symbols count as built in."""
         setup = self._setup
-        named = {PACK_MEMBERS[each] for members in setup.sets.values() for each in PACK_MEMBERS.keys() & members}
+        named = {pack for members in setup.sets.values() for each, pack in self.pack_members.items() if each in members}
         if any(options.get("mode") == "sketch" for options in setup.tablet_options.values()):
             named.add(SKETCH_PACK)
         return [name for name in PACKS if name in setup.packs_on or name in named]
@@ -72,8 +74,8 @@ class Vocabulary:
         """None stands for all that is on."""
         if set_name is not None:
             members = frozenset(self._setup.sets.get(set_name, ()))
-            packs = frozenset(pack for member, pack in PACK_MEMBERS.items() if member in members)
-            return Choice(members.difference(PACK_MEMBERS), packs)
+            packs = frozenset(pack for member, pack in self.pack_members.items() if member in members)
+            return Choice(members.difference(self.pack_members), packs)
         if sketching:
             return Choice(self.taught.difference(self.characters(None)), frozenset([SKETCH_PACK]))
         return None

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS, MAX_TOKEN_LENGTH
-from ink2mqtt.protocol.listening import PACK_MEMBERS, TABLET_OPTIONS, Expect, ModeName, PackName
+from ink2mqtt.protocol.listening import TABLET_OPTIONS, Expect, ModeName, PackName
 from ink2mqtt.protocol.pieces import LEAST_MAX_BYTES
 from ink2mqtt.protocol.validation import Label, TabletName, explain
 from inkmatch import Direction, Rotation
@@ -18,18 +18,11 @@ MAX_DRAWINGS = 100
 _BLAME = {"label": "name", "to": "name", "strokes": "drawing", "drawings": "drawing"}
 
 
-def _check_new_label(label: str) -> str:
-    if label in PACK_MEMBERS:
-        raise ValueError(f"{label} is how a set names that pack, so it can't be a symbol")
-    return label
-
-
 def _check_size(size: Any) -> Any:
     check_size(size)
     return size
 
 
-NewLabel = Annotated[Label, AfterValidator(_check_new_label)]
 Size = Annotated[Any, AfterValidator(_check_size)]
 Labels = Annotated[list[Label], Field(max_length=MAX_SYMBOLS, fail_fast=True)]
 Token = Annotated[str, Field(max_length=MAX_TOKEN_LENGTH)]
@@ -73,10 +66,6 @@ class OfTablet(Request):
     tablet: TabletName
 
 
-class OfNewSymbol(Request):
-    label: NewLabel
-
-
 class Configure(OfSymbol, Options):
     pass
 
@@ -106,7 +95,6 @@ class SymbolOrNothing(Request):
 
 
 class Teach(SymbolOrNothing, InkSource, Options):
-    label: NewLabel | None = None
     set: Label | None = None
 
     @model_validator(mode="after")
@@ -121,7 +109,7 @@ class Teach(SymbolOrNothing, InkSource, Options):
 
 
 class Confusions(InkSource, Options):
-    label: NewLabel | None = None
+    label: Label | None = None
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
@@ -135,7 +123,7 @@ class Show(SymbolOrNothing):
 
 
 class Rename(OfSymbol):
-    to: NewLabel
+    to: Label
     merge: bool = False
 
 

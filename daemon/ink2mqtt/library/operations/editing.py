@@ -17,7 +17,7 @@ class Editing:
     @operation("rename", requests.Rename, exclusive=True, slow=True, on_pad=True)
     async def _rename(self, request: requests.Rename) -> responses.Renamed:
         library, catalog = self._library, self._catalog
-        old, new = library.known(request.label), request.to
+        old, new = library.known(request.label), library.usable(request.to)
         if old != new:
             taken = new in catalog.symbols or bool(library.builtin_examples(new))
             if old not in catalog.symbols and not library.builtin_examples(old):

@@ -34,7 +34,8 @@ class Learning:
 
     @operation("teach", requests.Teach, on_pad=True)
     async def _teach(self, request: requests.Teach) -> responses.Taught:
-        library, catalog, label = self._library, self._catalog, request.label or NOTHING
+        library, catalog = self._library, self._catalog
+        label = library.usable(request.label or NOTHING)
         inks = {digest_of(ink): ink for ink in await self._inks(request)}
         await library.load()
         async with library.lock:
@@ -54,6 +55,9 @@ class Learning:
             warnings = {
                 f"this example is easily confused with {_named(rivals)}": rivals and not request.nothing,
                 f"even a good drawing of {_named(lost)} may be rejected now": lost,
+                "a counter-example is so like this example that it is rejected: delete one of them": (
+                    not request.nothing and self._is_countered(label, [*inks.values()][-1])
+                ),
                 f"there is also {_named(similar)}, which is another symbol": similar,
                 f"{quote(label)} is switched off": label in setup.off,
             }
@@ -70,7 +74,8 @@ class Learning:
 
     @operation("confusions", requests.Confusions, read_only=True, on_pad=True)
     async def _confusions(self, request: requests.Confusions) -> responses.Confusions:
-        library, label = self._library, request.label or NOTHING
+        library = self._library
+        label = library.usable(request.label or NOTHING)
         if request.sources:
             examples: list[Strokes] = [unpack_ink(ink) for ink in await self._inks(request)]
         else:
@@ -83,14 +88,20 @@ class Learning:
             "confused_with": await self._confused_with(request.label, examples, options),
         }
 
-    @operation("check_name", requests.OfNewSymbol, read_only=True, on_pad=True)
-    async def _check_name(self, request: requests.OfNewSymbol) -> responses.Name:
-        return self._name(request.label)
+    @operation("check_name", requests.OfSymbol, read_only=True, on_pad=True)
+    async def _check_name(self, request: requests.OfSymbol) -> responses.Name:
+        return self._name(self._library.usable(request.label))
 
     def _accepts_its_own(self, label: str) -> bool:
         """A counter-example is meant to be near a symbol, but it can be too near."""
         result = self._library.recognizer.recognize(self._library.sample(label))
         return result.label is not None and result.score >= SAFE_SCORE
+
+    def _is_countered(self, label: str, ink: bytes) -> bool:
+        """Among its own symbol's examples, nothing else keeps an example from being accepted."""
+        if not self._catalog.symbols.get(NOTHING) or label in self._catalog.setup.off:
+            return False
+        return self._library.recognizer.only([label]).recognize(unpack_ink(ink)).reason == "unknown"
 
     def _name(self, label: str | None) -> responses.Name:
         vocabulary, key = self._library.vocabulary, label or NOTHING

@@ -31,6 +31,21 @@ async def test_a_counter_example_that_takes_a_whole_symbol_is_warned_of(ask):
     assert "'house' may be rejected" in (await ask("teach", nothing=True, strokes=NEW_SYMBOL))["warning"]
 
 
+@pytest.mark.parametrize("counter_first", [False, True])
+async def test_ink_that_is_both_an_example_and_a_counter_example_is_warned_of_and_silent(serve, client, counter_first):
+    await serve()
+    await client.request("teach", nothing=True, strokes=LEANING_TRIANGLE)
+    targets = [{"label": "house"}, {"nothing": True}]
+    first, second = [
+        await client.request("teach", strokes=NEW_SYMBOL, **each) for each in targets[:: -1 if counter_first else 1]
+    ]
+    assert first["data"]["warning"] is None
+    assert "rejected" in second["data"]["warning"]
+    await client.draw("desk", NEW_SYMBOL)
+    assert (await client.next("ink/desk/rejected"))["reason"] == "unknown"
+    assert client.seen("ink/desk/symbol") == []
+
+
 async def test_a_counter_example_comes_from_a_result_or_a_tablet(serve, client):
     await serve()
     await client.draw("desk", LEANING_TRIANGLE)

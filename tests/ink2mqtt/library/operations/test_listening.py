@@ -99,3 +99,21 @@ async def test_a_live_tablet_follows_its_options_until_it_is_forgotten(serve, cl
     assert (await client.next("ink/hall/rejected"))["text"] is None
     await client.request("forget", tablet="hall")
     assert (await client.request("list"))["data"]["tablet_options"] == {}
+
+
+async def test_a_stored_symbol_or_set_with_a_reserved_name_keeps_its_meaning(open_with):
+    ask = await open_with()
+    await ask(
+        "import",
+        examples=[{"label": "pack:digits", "strokes": NEW_SYMBOL}],
+        sets={"no symbols": ["pack:digits", "star"]},
+        tablets={"hall": "no symbols"},
+    )
+    ask = await open_with()
+    assert await answer(ask, NEW_SYMBOL, tablet="hall") == ("pack:digits", None)
+    assert await answer(ask, written("21"), tablet="hall") == (None, None)
+    assert (await ask("teach", label="pack:digits", strokes=timed(NEW_SYMBOL, scale=2)))["examples"] == 2
+    await ask("rename", label="pack:digits", to="house")
+    assert await answer(ask, NEW_SYMBOL, tablet="hall") == ("house", None)
+    with pytest.raises(UserError, match="can't be a symbol"):
+        await ask("rename", label="house", to="pack:digits")
