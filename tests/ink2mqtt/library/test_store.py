@@ -2,6 +2,7 @@ import contextlib
 import os
 import shutil
 import sqlite3
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -123,3 +124,27 @@ def test_a_new_library_belongs_to_the_owner_of_its_folder(tmp_path):
     with contextlib.closing(Store(tmp_path)) as store:
         store.write(Change(Setup(sets={"s": []})), store.load())
     assert [each.stat().st_uid for each in tmp_path.iterdir()] == [owner]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can leave a file in someone else's folder")
+def test_a_library_that_root_left_in_the_daemons_folder_is_taken_over_whole():
+    # Not in tmp_path, which other users can't enter.
+    with tempfile.TemporaryDirectory() as folder:
+        path, user = Path(folder, "library.sqlite3"), 4321
+        with contextlib.closing(sqlite3.connect(path)) as db:
+            db.executescript(Path(__file__).with_name("version1.sql").read_text())
+        path.chmod(0o644)
+        with contextlib.closing(Store(path.parent)) as store:
+            examples = store.load().examples
+        os.chown(folder, user, -1)
+        os.setresuid(user, user, 0)
+        try:
+            with contextlib.closing(Store(path.parent)) as store:
+                store.write(Change(Setup(sets={"s": []})), store.load())
+        finally:
+            os.setresuid(0, 0, 0)
+        with contextlib.closing(Store(path.parent)) as store:
+            after = store.load()
+        assert examples
+        assert (after.examples, after.setup.sets) == (examples, {"s": []})
+        assert [each.stat().st_uid for each in path.parent.iterdir()] == [user]
