@@ -15,7 +15,7 @@ from ink2mqtt.errors import UserError
 if TYPE_CHECKING:
     from ink2mqtt.integrations.pad.address import Address
 
-_SERVICE_HINT = "for the systemd service, use: sudo ink2mqtt pair --state-dir /var/lib/ink2mqtt"
+_SERVICE_HINT = "for the systemd service, use: sudo ink2mqtt pair"
 
 
 def pair(
@@ -92,3 +92,4 @@ def _show(links: list[str], rights: str, *, reaches_others: bool) -> None:
     print(f"\nWhoever has this link can {rights}.")
     if not reaches_others:
         print("It works on this computer only. For a phone, start the daemon with --pad-host 0.0.0.0 and pair again.")
+        print('For a service, that is host = "0.0.0.0" under [pad] in its settings.')
