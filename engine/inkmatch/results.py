@@ -56,6 +56,11 @@ class Verdict(NamedTuple):
     description: Any = None
 
     @property
+    def built_in(self) -> bool:
+        """Whether the ink was accepted as a built-in symbol."""
+        return self.result._figure is not None
+
+    @property
     def stroke_count(self) -> int:
         return len(self.result._drawing.strokes)
 

@@ -15,6 +15,7 @@ from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.results import Reason, Result
 from inkmatch.streaming.costs import Run
 from inkmatch.streaming.grouping import Context
+from inkmatch.streaming.pace import WAIT
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ class Burst:
         return label is not None and not (self._context.params.eager or judge.options(label).eager)
 
     def may_be_sketch(self, group: Run) -> bool:
-        return self.is_wary_of(group) and self._context.symbols.plain(group.verdict.result.label or "")
+        """Whether this is a plain symbol or, as sketches are full of such things, an untidy built-in one in pieces."""
+        if not self.is_wary_of(group):
+            return False
+        pieced = _is_untidy(group) and len(group.strokes) > 1
+        return pieced or self._context.symbols.plain(group.verdict.result.label or "")
 
     def release(self, settled: Sequence[Run], last: bool) -> list[tuple[Run, Result]]:
         """Take groups that won't change, and give those whose fate is sure. With `last`, the burst is over."""
@@ -83,7 +88,8 @@ class Burst:
             return group.verdict.result
         if self._completed_by(group):
             return _refused(group.verdict.result, "incomplete")
-        if self.may_be_sketch(group) and (not self.clean or _is_sketch(pending) or self._is_stacked(pending)):
+        suspect = self.may_be_sketch(group) or (_is_untidy(group) and self.is_wary_of(group))
+        if suspect and (not self.clean or _is_sketch(pending) or self._is_stacked(pending)):
             return _refused(group.verdict.result, "unknown")
         return group.verdict.result
 
@@ -114,6 +120,10 @@ class Burst:
             if self._context.judge(strokes).result.label not in {None, *labels}:
                 return strokes
         return []
+
+
+def _is_untidy(group: Run) -> bool:
+    return group.verdict.built_in and group.verdict.evidence < WAIT.neat_evidence
 
 
 def _is_sketch(groups: Sequence[Run]) -> bool:

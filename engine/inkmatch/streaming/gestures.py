@@ -41,7 +41,8 @@ class Gestures:
         settled = []
         if swipes := self._repeated_by(stroke):
             # Two slow lines side by side may yet be a ladder, so they are held like any plain ink.
-            sure = self._divider is None or len(swipes) > 1 or (flicked(swipes[0]) and flicked(stroke))
+            size = self._context.size
+            sure = self._divider is None or len(swipes) > 1 or all(flicked(each, size) for each in (*swipes, stroke))
             if self._divider is not None:
                 settled, self._divider.groups = self._release(self._divider.groups, last=sure), []
             if sure:

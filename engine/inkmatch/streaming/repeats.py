@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from inkmatch.ink.strokes import Stroke
+from inkmatch.limits import Size
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,17 @@ class RepeatParams:
     """How far their middles may lie apart, across and along the line. A sketch's parallel lines are mostly farther."""
     on_top_share: float = 0.1
     flick_ms: float = 330
-    """Most swipes are over sooner, and most lines of a sketch take longer."""
+    flick_surface_share: float = 0.25
+    """Most swipes are over sooner and cross more of the surface's shorter side. A sketch's lines seldom do both."""
 
 
 REPEAT = RepeatParams()
 
 
-def flicked(stroke: Stroke) -> bool:
-    """Ink without times is taken at its word."""
-    return stroke.points.shape[1] < 3 or bool(stroke.points[-1, 2] - stroke.points[0, 2] < REPEAT.flick_ms)
+def flicked(stroke: Stroke, size: Size | None) -> bool:
+    """Ink without times, or without a surface, is taken at its word."""
+    quick = stroke.points.shape[1] < 3 or stroke.points.item(-1, 2) - stroke.points.item(0, 2) < REPEAT.flick_ms
+    return quick and (size is None or stroke.ink.extent > REPEAT.flick_surface_share * min(size))
 
 
 def along_one_line(before: Stroke, after: Stroke) -> bool:
