@@ -39,7 +39,11 @@ class Entry(_Symbol):
     examples: int
 
 
-class Switched(TypedDict):
+class SwitchedOff(TypedDict):
+    builtin_off: list[str]
+
+
+class Switched(SwitchedOff):
     symbols: list[Entry]
 
 
@@ -75,10 +79,6 @@ class Fixed(TypedDict):
 class Renamed(Entry):
     similar: list[str]
     warning: str | None
-
-
-class SwitchedOff(TypedDict):
-    builtin_off: list[str]
 
 
 class Listing(SwitchedOff):

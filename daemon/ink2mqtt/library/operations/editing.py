@@ -74,7 +74,8 @@ class Editing:
         else:
             self._refuse_fixed(labels - taught)
             await library.change(off=setup.off - labels, builtin_off=setup.builtin_off - (labels - taught))
-        return {"symbols": [library.entry(label) for label in dict.fromkeys(request.labels)]}
+        entries = [library.entry(label) for label in dict.fromkeys(request.labels)]
+        return {"symbols": entries, "builtin_off": library.builtin_off()}
 
     @operation("builtin", requests.Builtin, exclusive=True, on_pad=True)
     async def _builtin(self, request: requests.Builtin) -> responses.SwitchedOff:

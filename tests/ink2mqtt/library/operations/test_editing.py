@@ -92,3 +92,9 @@ async def test_revisions_show_what_changed(ask, open_with):
     assert [a == b for a, b in zip(first, second, strict=True)] == [False, True, False]
     ask = await open_with()
     assert [a == b for a, b in zip(second, await revisions(), strict=True)] == [False, True, True]
+
+
+@pytest.mark.parametrize("op", ["enable", "builtin"])
+async def test_either_switch_says_which_built_in_symbols_are_off(ask, op):
+    assert (await ask(op, labels=["star"], enabled=False))["builtin_off"] == ["star"]
+    assert (await ask(op, labels=["star"], enabled=True))["builtin_off"] == []
