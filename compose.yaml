@@ -1,4 +1,4 @@
-# The daemon, and a Mosquitto that makes its own logins. See docs/deployment.md.
+# The daemon, and a Mosquitto that makes its own logins. See docs/install.md.
 #
 #   docker compose up --build --wait
 #   docker compose exec ink2mqtt ink2mqtt pair
