@@ -51,7 +51,7 @@ class Burst:
 
     def recent(self, stroke: Stroke) -> list[Run]:
         """The published groups that this stroke follows with no more than a pause."""
-        return self.published if stroke.absence <= LONGEST_PAUSE_MS else []
+        return self.published if stroke.absence < LONGEST_PAUSE_MS else []
 
     def is_wary_of(self, group: Run) -> bool:
         """Whether this is a symbol that isn't eager."""
