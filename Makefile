@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ADDON := dist/addon/ink2mqtt
+# Many tests only wait for a broker or a browser, so three processes suit two cores.
+PARALLEL := --numprocesses 3 --dist worksteal
 LOWEST := .venv/lowest
 # Between them these put every dependency to work, in about a minute.
 LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/test_pen_to_symbol.py \
@@ -13,10 +15,10 @@ run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
 
 test: .venv/dev.done
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 test-lowest: $(LOWEST)/done
-	$(LOWEST)/bin/pytest $(LOWEST_TESTS) $(ARGS)
+	$(LOWEST)/bin/pytest $(PARALLEL) $(LOWEST_TESTS) $(ARGS)
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

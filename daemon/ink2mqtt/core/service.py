@@ -38,7 +38,7 @@ class Core:
         """Done when the daemon should stop: with None if it was asked to, or else with the error that ends it."""
         self._router = Router()
         # The embedded broker shares our loop, so nothing would gather during a nap.
-        self._link = Link(settings.broker, self._router, batching=not settings.uses_embedded)
+        self._link = Link(settings.broker, self._router)
         self._presence = presence = Presence(settings, self._router, self._link, library.loaded)
         self.send, self.publish, self.read_retained = self._link.send, self._link.publish, self._link.read_retained
         self.serving = presence.serving

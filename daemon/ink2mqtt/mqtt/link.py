@@ -14,7 +14,6 @@ from typing import Any
 
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect, stay_connected
-from ink2mqtt.mqtt.batching import Batcher
 from ink2mqtt.mqtt.gate import Gate, Letter, Substitute
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol.topics import matches
@@ -41,7 +40,7 @@ Session = Callable[[Connection], Coroutine[Any, Any, None]]
 
 
 class Link:
-    def __init__(self, broker: BrokerSettings, router: Router, batching: bool) -> None:
+    def __init__(self, broker: BrokerSettings, router: Router) -> None:
         self.connection: Connection | None = None
         self._gate: Gate | None = None
         self.refused: set[str] = set()
@@ -49,7 +48,6 @@ class Link:
         self.on_lost: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
         self._broker, self._router = broker, router
-        self._on_message = Batcher(router.dispatch, self._is_waiting).on_message if batching else router.dispatch
         self._subscribed: set[str] = set()
         self._subscribing = asyncio.Lock()
         self._wanted_changed = asyncio.Event()
@@ -61,7 +59,7 @@ class Link:
 
     async def run(self, will: tuple[str, bytes], *sessions: Session) -> None:
         """Run the sessions on each connection, until cancelled."""
-        attempt = partial(connect, self._broker, self._on_message, role="daemon", will=will)
+        attempt = partial(connect, self._broker, self._router.dispatch, role="daemon", will=will)
         await stay_connected(attempt, partial(self._serve, sessions), self.on_trouble, (LoginRefused, SetupError))
 
     def send(
@@ -93,9 +91,6 @@ class Link:
         if self._gate:
             await self._gate.cleared()
         await connection.sync()
-
-    def _is_waiting(self) -> bool:
-        return bool(self._catching_up or (self.connection and self.connection.unsent))
 
     def _require(self) -> tuple[Connection, Gate]:
         if self.connection is None or self._gate is None:

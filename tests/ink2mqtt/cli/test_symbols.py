@@ -111,6 +111,8 @@ async def test_a_recent_result_is_corrected_by_its_id(running, client):
 
 async def test_teaching_from_a_tablet_triggers_nothing_and_ends_with_ctrl_c(running, mosquitto, client):
     command = *INK2MQTT, "teach", "mine", "--tablet", "desk", "--count", "2", "--broker", mosquitto.url
+    # A test run in the background ignores SIGINT, and so would its children.
+    command = "env", "--default-signal=INT", *command
     teaching = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     try:
         await client.next("ink/bridge/request/teach")

@@ -256,6 +256,7 @@ async def test_of_two_daemons_that_connect_together_one_stays(serve, client, tmp
 
 async def test_a_late_will_does_not_leave_a_live_daemon_offline(serve, client):
     await serve()
+    await client.state("online")
     client.send("ink/bridge/state", {"state": "offline"}, qos=1, retain=True)
     await until(lambda: [each["state"] for each in client.seen("ink/bridge/state")] == ["online", "offline", "online"])
 
