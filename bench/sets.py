@@ -23,7 +23,7 @@ import psutil
 from library import labelled_ink
 from rig import INK2MQTT, listen, until
 
-from ink2mqtt.app import GC_THRESHOLD, running
+from ink2mqtt.app import GC_THRESHOLDS, running
 from ink2mqtt.formats import Drawing, write_drawings
 from ink2mqtt.settings.model import Settings
 from support.brokers import Mosquitto
@@ -65,7 +65,7 @@ async def measure(arguments, folder, broker):
         core.events.on_result.connect(lambda result: results.append(result.tablet))
         await until(lambda: core.online, 300)
         gc.freeze()
-        gc.set_threshold(GC_THRESHOLD)
+        gc.set_threshold(*GC_THRESHOLDS)
 
         async def draw(names):
             for name in names:

@@ -28,8 +28,9 @@ log = logging.getLogger(__name__)
 EXIT_S = 1.0
 # From the first signal until the process ends, whatever hangs. An orderly stop takes at most 5 s; Docker allows 10.
 STOP_S = 8.0
-# Ink makes no cycles. At Python's default of 700 objects, looking for some stalled 1,500 tablets for 25 ms at a time.
-GC_THRESHOLD = 50_000
+# paho leaves a small cycle for each message, so the youngest objects are collected often, a millisecond at a time. The
+# older ones hold none, and looking through them stalls every tablet for 25 ms or more.
+GC_THRESHOLDS = 2000, 10, 1000
 
 
 def check(settings: Settings) -> None:
@@ -122,7 +123,7 @@ async def run(settings: Settings, greet: Callable[[], None]) -> None:
         only_once()
         # All that exists by now lives for ever, and a full collection would stall the pens while it looked.
         gc.freeze()
-        gc.set_threshold(GC_THRESHOLD)
+        gc.set_threshold(*GC_THRESHOLDS)
         greet()
 
     async with running(settings) as core:
