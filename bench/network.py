@@ -82,6 +82,7 @@ def polled(drawings, library, chance):
         for stroke in map(np.array, drawing.strokes):
             times = np.arange(stroke[0, 2], stroke[-1, 2] + 1, POLL_MS)
             points = [[*(float(np.interp(t, stroke[:, 2], stroke[:, n])) for n in (0, 1)), float(t)] for t in times]
+            points[0] = stroke[0, :3].tolist()  # where the pen landed, though later points may share its time
             timeline += [(points[0][2], {"type": "down", "points": points[:1], "size": SIZE})]
             timeline += [(point[2], {"type": "move", "points": [point]}) for point in points[1:]]
             timeline += [(stroke[-1, 2] + 1, {"type": "up", "points": stroke[-1:].tolist()})]
