@@ -76,17 +76,21 @@ class Burst:
             count = max(count - BURST.held_symbols, *sure, 0)
         released = []
         for group in self.held[:count]:
-            released.append((group, self.result(group, ())))
-            self._learn(group)
+            completed = self._completed_by(group)
+            released.append((group, self._result(group, (), completed)))
+            self._learn(group, completed)
             self.published = [*self.published[-BURST.late_strokes :], group]
         del self.held[:count]
         return released
 
     def result(self, group: Run, pending: Sequence[Run]) -> Result:
         """What would be published for this group if the burst ended with those."""
+        return self._result(group, pending, self._completed_by(group) if group.accepted else [])
+
+    def _result(self, group: Run, pending: Sequence[Run], completed: list[Stroke]) -> Result:
         if not group.accepted:
             return group.verdict.result
-        if self._completed_by(group):
+        if completed:
             return _refused(group.verdict.result, "incomplete")
         suspect = self.may_be_sketch(group) or (_is_untidy(group) and self.is_wary_of(group))
         if suspect and (not self.clean or _is_sketch(pending) or self._is_stacked(pending)):
@@ -98,10 +102,10 @@ class Burst:
         meeting = (clearance(a.box, b.box) < TOUCH and not (a.line and b.line) for a, b in pairwise(groups))
         return any(meeting) and all(map(self.may_be_sketch, groups))
 
-    def _learn(self, group: Run) -> None:
+    def _learn(self, group: Run, completed: list[Stroke]) -> None:
         pace = self._context.pace
-        if whole := self._completed_by(group):
-            pace.observe_late(max(stroke.pause or 0 for stroke in whole[1:]))
+        if completed:
+            pace.observe_late(max(stroke.pause or 0 for stroke in completed[1:]))
             self.clean = False
         elif group.accepted:
             pace.observe(stroke.pause for stroke in group.strokes[1:])
