@@ -229,7 +229,7 @@ class PenPublisher:
             if not woken and self.is_down:
                 self._queue.append(_Message("move", clock.now_ms()))
             return
-        # A pulse vouches only for the time when it was due: if this program stood still, ink may be waiting unread.
+        # A pulse confirms only the time when it was due: if this program stood still, ink may be waiting unread.
         now, lifted = clock.now_ms(), self._lifted_ms
         turn = bisect_right(PULSES_MS, now - lifted, hi=len(PULSES_MS) - 1)
         due, more = lifted + PULSES_MS[turn], turn + 1 < len(PULSES_MS)

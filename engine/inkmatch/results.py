@@ -48,7 +48,7 @@ class Result:
         return self._drawing.segments
 
 
-class Verdict(NamedTuple):
+class Classification(NamedTuple):
     """A result, with what a stream needs to group strokes and to time its wait."""
 
     result: Result

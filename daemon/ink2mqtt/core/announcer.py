@@ -20,7 +20,7 @@ class Announcer:
         stream, results = self._stream, list[ResultEvent]()
         sketch = stream.params.mode == "sketch" and not stream.whole
         # A sketch fires nothing, so its page is better late than with strokes missing.
-        stale = any(not isinstance(event, Preview) for event in events) and age.judge() and not sketch
+        stale = any(not isinstance(event, Preview) for event in events) and age.check_result() and not sketch
         for event in events:
             if isinstance(event, Preview):
                 if event.wait_ms is not None and (stream.whole or (age.newest_is_stale and not sketch)):

@@ -1,4 +1,4 @@
-"""Decides when the daemon is `online`: subscribed, hearing, heard (`echo`), unopposed (`claims`) and loaded.
+"""Decides when the daemon is `online`: subscribed, hearing, heard, alone and loaded.
 
 Mosquitto grants any subscription and then withholds what its ACL forbids, so the daemon sends a probe to
 each of its pen filters and waits for it.
@@ -7,8 +7,8 @@ each of its pen filters and waits for it.
 import asyncio
 import logging
 
-from ink2mqtt.core.claims import Claims
-from ink2mqtt.core.echo import GRACE_S, Echo
+from ink2mqtt.core.duplicate_guard import DuplicateGuard
+from ink2mqtt.core.publish_check import GRACE_S, PublishCheck
 from ink2mqtt.mqtt import Connection
 from ink2mqtt.mqtt.link import RETRY_S, Link
 from ink2mqtt.mqtt.router import Router
@@ -37,8 +37,8 @@ class Presence:
         self.on_online: Signal[[]] = Signal()
         self.on_offline: Signal[[]] = Signal()
         self.on_trouble: Signal[[str]] = Signal()
-        self.claims = Claims(settings, router, link)
-        self.echo = Echo(settings, router, link)
+        self.duplicate_guard = DuplicateGuard(settings, router, link)
+        self.publish_check = PublishCheck(settings, router, link)
         self.needed: list[str] = []
         """The subscriptions without which the daemon is no use."""
         topics, worker = Topics(settings.base_topic), settings.cluster.worker
@@ -49,11 +49,11 @@ class Presence:
         self.unheard: set[str] = set()
         self._all_heard = asyncio.Event()
         self._look_again = asyncio.Event()
-        self.echo.on_changed.connect(self._look_again.set)
+        self.publish_check.on_changed.connect(self._look_again.set)
         # A share or a broker's own mapping may send a probe to another worker. Such brokers refuse outright.
         direct = (each for each in settings.pen_filters if matches(topics.pen("+"), each))
         self._probed = list(direct) if settings.broker.verify_subscriptions else []
-        self.claims.on_displaced.connect(lambda error: self._lose())
+        self.duplicate_guard.on_displaced.connect(lambda error: self._lose())
         router.subscribe(self._state_topic, self._hear_state)
         link.on_lost.connect(self._lose)
 
@@ -67,26 +67,26 @@ class Presence:
         return 0 if self._settings.uses_embedded else self._settings.broker.settle_s
 
     async def session(self, connection: Connection) -> None:
-        self.echo.reset()
+        self.publish_check.reset()
         await self._link.update_subscriptions(connection)
-        self.claims.announce()
+        self.duplicate_guard.announce()
         await asyncio.gather(asyncio.sleep(self.settle_s), self._loaded.wait())
         await connection.sync()
-        if not self.claims.standing:
+        if not self.duplicate_guard.standing:
             return
-        self.claims.begin_serving()
+        self.duplicate_guard.begin_serving()
         self.serving.set()
         self.on_serving()
         probed = self._probed
-        while self.claims.standing:
+        while self.duplicate_guard.standing:
             self._look_again.clear()
             deaf = await self._find_trouble(connection, probed)
             complaint: str | None = self.trouble
-            self.trouble = trouble = deaf or self.echo.trouble
+            self.trouble = trouble = deaf or self.publish_check.trouble
             if trouble is None:
                 self._go_online()
                 await connection.wait(self._look_again.wait(), PROBE_INTERVAL_S)
-                self.claims.warn_if_unheard()
+                self.duplicate_guard.warn_if_unheard()
             else:
                 if trouble != complaint:
                     log.error("%s", trouble)
@@ -104,7 +104,7 @@ class Presence:
 
     async def leave(self) -> None:
         """A daemon that never served says nothing: the state may be another's."""
-        self.claims.standing = False
+        self.duplicate_guard.standing = False
         self._go_offline()
         if self.serving.is_set():
             await self._link.publish(self._state_topic, self._offline, retain=True)
@@ -126,7 +126,7 @@ class Presence:
         )
 
     def _go_online(self) -> None:
-        if not self.online and self.claims.standing:
+        if not self.online and self.duplicate_guard.standing:
             self.online = True
             self.on_ready()
             self._link.send(self._state_topic, self._online, qos=1, retain=True)

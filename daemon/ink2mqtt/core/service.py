@@ -67,9 +67,9 @@ class Core:
         self._link.on_connected.connect(self.counters.count_connection)
         self._outbox.on_expired.connect(self.counters.count_expired)
         presence.on_trouble.connect(self.on_trouble)
-        presence.claims.on_displaced.connect(self.stop)
+        presence.duplicate_guard.on_displaced.connect(self.stop)
         presence.on_serving.connect(self._outbox.open)
-        self._outbox.on_sent.connect(presence.echo.expect)
+        self._outbox.on_sent.connect(presence.publish_check.expect)
         for topic_filter in settings.pen_filters:
             # At QoS 0 nothing waits at the broker for our acknowledgement, and a tablet's messages keep their order.
             self.subscribe(topic_filter, self.tablets.on_message, qos=0, needed=True)
@@ -113,7 +113,7 @@ class Core:
     def start(self) -> None:
         if not self.settings.cluster.worker:
             self.spawn(self.library.load())
-        self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.echo.watch))
+        self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.publish_check.watch))
         self.spawn(self._expire_results())
 
     def stop(self, error: BaseException | None = None) -> None:

@@ -158,7 +158,7 @@ class Tablet:
         if arrival is not Arrival.NEXT:
             self._note_loss(arrival, arrived)
         if event.type == "pulse":
-            self._tick_if_vouched(arrived)
+            self._tick_if_confirmed(arrived)
             return
         # Just after connecting, only a seq can show that nothing came before this.
         counted = event.seq is not None and (event.seq == expected or event.seq <= 1) and shared.library.loaded.is_set()
@@ -229,21 +229,25 @@ class Tablet:
 
     def _due(self, deadline: float) -> float:
         """A wait that only a pulse may end needs a timer just for giving up."""
-        return deadline if deadline <= self._reception.vouched_ms else deadline + self._reception.patience_ms
+        return deadline if deadline <= self._reception.confirmed_until_ms else deadline + self._reception.patience_ms
 
     def _on_timer(self) -> None:
         self._timer, self._timer_ms = None, math.inf
         deadline, now = self.stream.deadline, clock.now_ms()
         if deadline is None or self._due(deadline) > now:
             self.settle([], now)
-        elif self._reception.promised and deadline <= self._reception.vouched_ms:
+        elif self._reception.promised and deadline <= self._reception.confirmed_until_ms:
             self._tick()
         else:
             self._shared.link.when_caught_up(self._tick)
 
-    def _tick_if_vouched(self, now: float) -> None:
+    def _tick_if_confirmed(self, now: float) -> None:
         deadline = self.stream.deadline
-        if deadline is not None and deadline <= min(now, self._reception.vouched_ms) and self._reception.promised:
+        if (
+            deadline is not None
+            and deadline <= min(now, self._reception.confirmed_until_ms)
+            and self._reception.promised
+        ):
             self._tick()
         else:
             self.settle([], now)
@@ -255,7 +259,7 @@ class Tablet:
             return
         if self._due(deadline) > now:
             self.settle([], now)
-        elif deadline > reception.vouched_ms:
+        elif deadline > reception.confirmed_until_ms:
             reception.give_up(deadline)
             self.close(now)
         elif self._is_in_doubt():

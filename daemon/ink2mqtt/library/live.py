@@ -106,7 +106,7 @@ class Library:
                     await turn.breathe()
                 await turn.breathe()
             await asyncio.sleep(0)
-            self.recognizer.judge  # noqa: B018
+            self.recognizer.classifier  # noqa: B018
             await turn.breathe()
 
     def _follow_catalog(self) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, LoginRefused, OnMessage, SubscriptionRefused, connect, stay_connected
-from ink2mqtt.mqtt.gate import Gate, Letter, Substitute
+from ink2mqtt.mqtt.gate import Gate, OutgoingMessage, Substitute
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol.topics import matches
 from ink2mqtt.settings.model import BrokerSettings
@@ -66,24 +66,24 @@ class Link:
         self, topic: str, payload: bytes, qos: int = 0, retain: bool = False, instead: Sequence[Substitute] = ()
     ) -> bool:
         """False if it is known at once that the message won't arrive."""
-        return self.post(Letter(topic, payload, qos, retain, instead))
+        return self.post(OutgoingMessage(topic, payload, qos, retain, instead))
 
-    def post(self, letter: Letter) -> bool:
+    def post(self, message: OutgoingMessage) -> bool:
         connection, gate = self.connection, self._gate
         if connection is None or gate is None or not connection.alive:
             return False
-        if not letter.qos and connection.unsent + len(gate.held) > MAX_UNSENT:
+        if not message.qos and connection.unsent + len(gate.held) > MAX_UNSENT:
             return False
-        gate.send(letter)
-        return letter.refusal is None
+        gate.send(message)
+        return message.refusal is None
 
     async def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
-        await self._require()[1].publish(Letter(topic, payload, 1, retain))
+        await self._require()[1].publish(OutgoingMessage(topic, payload, 1, retain))
 
     async def vet(self, topic: str, harmless: bytes) -> None:
         """Raise MessageRefused if the broker won't take the topic. The payload is sent only if that isn't known."""
         with contextlib.suppress(BrokerError):
-            if self._require()[1].novelty(Letter(topic, harmless)):
+            if self._require()[1].novelty(OutgoingMessage(topic, harmless)):
                 await self.publish(topic, harmless)
 
     async def sync(self, connection: Connection) -> None:
@@ -149,7 +149,7 @@ class Link:
         self._best_trip_s, self._suspect_until = math.inf, -math.inf
         connection.stale_after = HEARTBEAT_S + self._broker.timeout_s
         self.connection = connection
-        self._gate = Gate(self._broker, connection, scouting=self._gate is None or self._gate.scouting)
+        self._gate = Gate(self._broker, connection, probing=self._gate is None or self._gate.probing)
         work = [session(connection) for session in (*sessions, self._beat, self._follow, Connection.lost)]
         tasks = [asyncio.create_task(each) for each in work]
         try:
@@ -188,7 +188,7 @@ class Link:
             self._catching_up = asyncio.create_task(self._catch_up(connection))
 
     async def _catch_up(self, connection: Connection) -> None:
-        # The answer vouches for nothing that was published after the question, so later waits need another.
+        # The answer confirms nothing that was published after the question, so later waits need another.
         covered = len(self._waiting)
         try:
             await self._require()[1].cleared()

@@ -13,7 +13,7 @@ import numpy as np
 from inkmatch.geometry import tidy
 from inkmatch.geometry.arrows import find_arrow
 from inkmatch.geometry.figures import Geometry
-from inkmatch.geometry.page import Page
+from inkmatch.geometry.frame import Frame
 from inkmatch.geometry.rings import Ring, sides_of
 from inkmatch.geometry.samples import Samples, scaled, unit
 from inkmatch.geometry.settling import Placing, settled
@@ -27,18 +27,18 @@ ROUNDED, STADIUM = 0.3, 0.8
 _CIRCLE = np.exp(2j * np.pi * np.arange(64) / 64)
 
 
-def _placed(corners: list[complex], axis: complex, ink: Ink, page: Page, *, regular: bool = False) -> Geometry:
+def _placed(corners: list[complex], axis: complex, ink: Ink, frame: Frame, *, regular: bool = False) -> Geometry:
     centre, axis = sum(corners) / len(corners), unit(axis)
     figure = (np.array(corners) - centre) / axis
     placing = settled(figure, Placing(centre, axis, 1, 1), ink, regular=regular)
-    return page.polygon(list(map(placing.put, figure.tolist())), placing.axis)
+    return frame.polygon(list(map(placing.put, figure.tolist())), placing.axis)
 
 
 def _ring(ink: Ink) -> Ring:
     return Ring(ink, Samples.of(ink).frame())
 
 
-def _ellipse(ink: Ink, page: Page) -> Geometry:
+def _ellipse(ink: Ink, frame: Frame) -> Geometry:
     ring = _ring(ink)
     centre, (long, short), axis, _ = ring.oval()
     if regular := long <= NEARLY_ROUND * short:
@@ -51,10 +51,10 @@ def _ellipse(ink: Ink, page: Page) -> Geometry:
     swept = [float(steps[start : end - 1].sum()) for start, end in pairwise(ink.bounds)]
     # Two halves may both be drawn downwards: they make one turn, in the direction of the longer.
     turns = sum(map(abs, swept)) * (1 if sum(swept) >= 0 else -1)
-    return page.ellipse(centre, (long, short), axis, turns)
+    return frame.ellipse(centre, (long, short), axis, turns)
 
 
-def _rectangle(ink: Ink, page: Page) -> Geometry:
+def _rectangle(ink: Ink, frame: Frame) -> Geometry:
     ring = _ring(ink)
     corners = ring.polygon(4).corners
     # A corner of radius r stays 0.41 r from the ink. One or two may be cut by haste, or left open.
@@ -62,41 +62,41 @@ def _rectangle(ink: Ink, page: Page) -> Geometry:
     cut = sorted(np.abs(points - np.array(corners)[:, None]).min(1).tolist())[1] / 0.414
     if cut <= ROUNDED * min(map(abs, tidy.spans(corners))) / 2:
         corners = tidy.rectangle(corners)
-        return _placed(corners, corners[1] - corners[0], ink, page)
+        return _placed(corners, corners[1] - corners[0], ink, frame)
     centre, half, axis, rounding, _ = ring.round_box()
     axis, room = tidy.levelled(axis), min(half.real, half.imag)
     corners = [centre + axis * corner for corner in (-half, half.conjugate(), half, -half.conjugate())]
-    return page.polygon(corners, axis, room if rounding > STADIUM * room else rounding * (rounding > ROUNDED * room))
+    return frame.polygon(corners, axis, room if rounding > STADIUM * room else rounding * (rounding > ROUNDED * room))
 
 
-def _diamond(ink: Ink, page: Page) -> Geometry:
+def _diamond(ink: Ink, frame: Frame) -> Geometry:
     corners = tidy.diamond(_ring(ink).polygon(4).corners)
-    return _placed(corners, corners[2] - corners[0], ink, page)
+    return _placed(corners, corners[2] - corners[0], ink, frame)
 
 
-def _polygon(count: int, ink: Ink, page: Page) -> Geometry:
+def _polygon(count: int, ink: Ink, frame: Frame) -> Geometry:
     corners = (tidy.parallelogram if count == 4 else tidy.polygon)(_ring(ink).polygon(count).corners)
     axis = min((side.way for side in sides_of(corners)), key=lambda way: abs(tidy.tilt(way)))
     # A stretch would spoil equal sides, and right angles that are not along the axis.
-    return _placed(corners, axis, ink, page, regular=count != 4)
+    return _placed(corners, axis, ink, frame, regular=count != 4)
 
 
-def _line(ink: Ink, page: Page) -> Geometry:
-    return page.path(tidy.line(Samples.of(ink)))
+def _line(ink: Ink, frame: Frame) -> Geometry:
+    return frame.path(tidy.line(Samples.of(ink)))
 
 
-def _arrow(ink: Ink, page: Page) -> Geometry:
+def _arrow(ink: Ink, frame: Frame) -> Geometry:
     samples = Samples.of(ink)
     arrow = find_arrow(samples)
     if arrow:
-        return page.path(tidy.path(arrow.shaft), arrow.head, arrow.barb, both_ends=arrow.both_ends)
+        return frame.path(tidy.path(arrow.shaft), arrow.head, arrow.barb, both_ends=arrow.both_ends)
     # It was taken for an arrow on other grounds. The head is at the end with more ink.
     tail, tip = tidy.line(samples)
     mean = complex(samples.points.mean())
-    return page.path(sorted((tail, tip), key=lambda end: -abs(end - mean)), "open", abs(tip - tail) / 4)
+    return frame.path(sorted((tail, tip), key=lambda end: -abs(end - mean)), "open", abs(tip - tail) / 4)
 
 
-def _angle(down: int, ink: Ink, page: Page) -> Geometry:
+def _angle(down: int, ink: Ink, frame: Frame) -> Geometry:
     """A check or a caret: its two ends, and between them the corner, which points down or up."""
     points = scaled(ink)
     corner = complex(points[(down * points.imag).argmax()])
@@ -107,10 +107,10 @@ def _angle(down: int, ink: Ink, page: Page) -> Geometry:
         for side in (-1, 1)
     ]
     start, end = sorted(ends, key=abs)
-    return page.path([start, corner, end])
+    return frame.path([start, corner, end])
 
 
-_FITS: dict[str, Callable[[Ink, Page], Geometry]] = {
+_FITS: dict[str, Callable[[Ink, Frame], Geometry]] = {
     "circle": _ellipse,
     "ellipse": _ellipse,
     "rectangle": _rectangle,
@@ -129,7 +129,7 @@ _FITS: dict[str, Callable[[Ink, Page], Geometry]] = {
 
 def fit(figure: str, ink: Ink, size: Size | None) -> Geometry | None:
     """For ink that was accepted as this built-in symbol. None if it has no geometry."""
-    return _FITS[figure](ink, Page(ink, size)) if figure in _FITS else None
+    return _FITS[figure](ink, Frame(ink, size)) if figure in _FITS else None
 
 
 def payload(geometry: Geometry) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from inkmatch.ink.drawing import Ink
-from inkmatch.matching.candidates import Judge, score_of
+from inkmatch.matching.classifier import Classifier, score_of
 from inkmatch.matching.library import Entry, Example
 from inkmatch.matching.methods.base import TURNS, highest
 from inkmatch.results import Candidate
@@ -15,11 +15,11 @@ NEIGHBOUR_EVIDENCE = -1.5
 TRIED_EXAMPLES = 5
 
 
-def confusions(judge: Judge, new: Entry) -> list[Candidate]:
+def confusions(classifier: Classifier, new: Entry) -> list[Candidate]:
     """`new` has one example, and the options that its symbol will have."""
     (example,) = new.examples.values()
-    neighbours = [entry for entry in dict.fromkeys(_neighbours(judge, new, example)) if entry.label != new.label]
-    trial = judge.trial([*neighbours, new])
+    neighbours = [entry for entry in dict.fromkeys(_neighbours(classifier, new, example)) if entry.label != new.label]
+    trial = classifier.with_entries([*neighbours, new])
     found = [(entry, score) for entry, score in _accepting(trial, example) if entry is not new]
     for entry in neighbours:
         for theirs in islice(entry.examples.values(), TRIED_EXAMPLES):
@@ -28,22 +28,22 @@ def confusions(judge: Judge, new: Entry) -> list[Candidate]:
     return sorted((Candidate(*each) for each in scores.items()), key=lambda each: -each.score)
 
 
-def _neighbours(judge: Judge, new: Entry, example: Example) -> Iterator[Entry]:
-    yield from _nearest(judge, example.ink)
+def _neighbours(classifier: Classifier, new: Entry, example: Example) -> Iterator[Entry]:
+    yield from _nearest(classifier, example.ink)
     if new.turning:  # the symbols that turn have been tried at every angle already
-        upright = judge.trial(entry for entry in judge.entries if not entry.turning)
+        upright = classifier.with_entries(entry for entry in classifier.entries if not entry.turning)
         for degrees in TURNS[1:]:
             yield from _nearest(upright, example.ink.turned(degrees))
 
 
-def _nearest(judge: Judge, ink: Ink) -> Iterator[Entry]:
-    if judge.entries:
-        evidence = judge.see(ink).evidence
-        yield from (judge.entries[place] for place in highest(evidence) if evidence[place] > NEIGHBOUR_EVIDENCE)
+def _nearest(classifier: Classifier, ink: Ink) -> Iterator[Entry]:
+    if classifier.entries:
+        evidence = classifier.features_of(ink).evidence
+        yield from (classifier.entries[place] for place in highest(evidence) if evidence[place] > NEIGHBOUR_EVIDENCE)
 
 
-def _accepting(trial: Judge, example: Example) -> Iterator[tuple[Entry, float]]:
-    contenders, _ = trial.contenders(trial.see(example.ink, example.description))
+def _accepting(trial: Classifier, example: Example) -> Iterator[tuple[Entry, float]]:
+    contenders, _ = trial.contenders(trial.features_of(example.ink, example.description))
     for each in contenders:
-        if each.objection != "unknown" and (score := score_of(each.evidence)) >= trial.strictness(each.entry):
+        if each.rejection != "unknown" and (score := score_of(each.evidence)) >= trial.strictness(each.entry):
             yield each.entry, score

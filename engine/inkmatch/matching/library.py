@@ -68,7 +68,7 @@ class Example:
         return bool(np.abs(offsets.imag).max() < THIN and abs(offsets[-1]) < 0.5 and np.abs(np.diff(offsets)).sum() < 3)
 
 
-class Habit(NamedTuple):
+class CueVectors(NamedTuple):
     """One cue, in each of a symbol's examples."""
 
     vectors: Floats
@@ -76,7 +76,7 @@ class Habit(NamedTuple):
     """Their mean cosine with each other. None for a single example."""
 
     @classmethod
-    def of(cls, vectors: Iterable[Floats]) -> "Habit":
+    def of(cls, vectors: Iterable[Floats]) -> "CueVectors":
         rows = np.array(list(vectors))
         count, total = len(rows), rows.sum(0)
         return cls(rows, (float(total.dot(total)) - count) / (count * (count - 1)) if count > 1 else None)
@@ -152,12 +152,12 @@ class Entry:
         return not self.turning and bool(examples) and all(example.line for example in examples)
 
     @cached_property
-    def flows(self) -> Habit:
-        return Habit.of(example.motion[0] for example in self._newest)
+    def flows(self) -> CueVectors:
+        return CueVectors.of(example.motion[0] for example in self._newest)
 
     @cached_property
-    def orders(self) -> Habit:
-        return Habit.of(example.motion[1] for example in self._newest)
+    def orders(self) -> CueVectors:
+        return CueVectors.of(example.motion[1] for example in self._newest)
 
     @cached_property
     def proportions(self) -> tuple[float, float]:
@@ -175,7 +175,7 @@ class Entry:
         return harmonics(centred(self.typical[0].ink))
 
     def prepare(self) -> Iterator[None]:
-        """Work out what a judge would ask for."""
+        """Work out what a classifier would ask for."""
         if self.examples and "gathered" not in vars(self):
             for name in (
                 "gathered",

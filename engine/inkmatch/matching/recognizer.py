@@ -11,9 +11,8 @@ from inkmatch.ink.cleaning import cleaned
 from inkmatch.ink.drawing import Ink, Strokes, as_strokes
 from inkmatch.ink.segments import SegmentParams
 from inkmatch.limits import Size, check_size
-from inkmatch.matching.candidates import Judge
+from inkmatch.matching.classifier import Classifier
 from inkmatch.matching.confusions import confusions
-from inkmatch.matching.foresight import foreseen
 from inkmatch.matching.library import Entry, Example, built_in
 from inkmatch.matching.methods import METHODS
 from inkmatch.matching.options import (
@@ -25,6 +24,7 @@ from inkmatch.matching.options import (
     check_choice,
     check_strictness,
 )
+from inkmatch.matching.prefixes import with_prefixes
 from inkmatch.packs import PACKS
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Result
@@ -39,7 +39,7 @@ class SymbolSet(ABC):
 
     @property
     @abstractmethod
-    def judge(self) -> Judge:
+    def classifier(self) -> Classifier:
         """For the symbols as they are now."""
 
     @abstractmethod
@@ -52,13 +52,13 @@ class SymbolSet(ABC):
         for entry in self.entries():
             entries.append(entry)
             yield from entry.prepare()
-        for entry in foreseen(entries):
+        for entry in with_prefixes(entries):
             yield from entry.begin()
 
     def recognize(self, strokes: Strokes, *, size: Size | None = None) -> Result:
         """Recognise one whole drawing. `size` is the surface's [width, height], which tells a tap from a swipe."""
         check_size(size)
-        return self.judge.judge(cleaned(Ink(as_strokes(strokes), self.segmenting)), size).result
+        return self.classifier.classify(cleaned(Ink(as_strokes(strokes), self.segmenting)), size).result
 
 
 class Recognizer(SymbolSet):
@@ -82,7 +82,7 @@ class Recognizer(SymbolSet):
         self._on: dict[Pack, frozenset[str]] = {}
         self._owners: dict[int, str] = {}
         self._handles = count()
-        self._judges: dict[_Choice | None, Judge] = {}
+        self._classifiers: dict[_Choice | None, Classifier] = {}
 
     @classmethod
     def starter(
@@ -105,8 +105,8 @@ class Recognizer(SymbolSet):
         return list(dict.fromkeys([*built_in, *self._taught]))
 
     @property
-    def judge(self) -> Judge:
-        return self._judges.get(None) or self._new_judge(None)
+    def classifier(self) -> Classifier:
+        return self._classifiers.get(None) or self._new_classifier(None)
 
     def entries(self) -> Iterator[Entry]:
         return self._entries(None)
@@ -126,7 +126,7 @@ class Recognizer(SymbolSet):
             raise InkError(f"the pack {name} has no symbol {min(strangers)!r}")
         if chosen != self._on.get(pack, frozenset()):
             self._on[pack] = chosen
-            self._judges.clear()
+            self._classifiers.clear()
 
     def add(
         self,
@@ -155,14 +155,14 @@ class Recognizer(SymbolSet):
         """Teach that ink like this is nothing, in every set, and return a handle for `remove`."""
         example, handle = Example(_example_ink(strokes, self.segmenting), self._method, False), next(self._handles)
         self._counter_examples[handle] = Entry(self._method, None, DEFAULT_OPTIONS, {handle: example})
-        self._judges.clear()
+        self._classifiers.clear()
         return handle
 
     def remove(self, handle: int) -> None:
         """Forget one example or counter-example, and a taught symbol with its last example."""
         if handle not in self._owners and handle not in self._counter_examples:
             raise InkError(f"there is no example {handle!r}")
-        self._judges.clear()
+        self._classifiers.clear()
         if self._counter_examples.pop(handle, None):
             return
         label = self._owners.pop(handle)
@@ -181,7 +181,7 @@ class Recognizer(SymbolSet):
                 del self._owners[handle]
         self._on = {pack: labels - {label} for pack, labels in self._on.items()}
         self._options.pop(label, None)
-        self._judges.clear()
+        self._classifiers.clear()
 
     def rename(self, old: str, new: str) -> None:
         """A built-in symbol becomes a taught one, with its ideal drawings as examples."""
@@ -215,7 +215,7 @@ class Recognizer(SymbolSet):
             if entry.turning != before.turning:
                 for handle, example in entry.examples.items():
                     entry.examples[handle] = Example(example.ink, self._method, entry.turning)
-        self._judges.clear()
+        self._classifiers.clear()
 
     def confusions(self, label: str, strokes: Strokes, options: SymbolOptions | None = None) -> list[Candidate]:
         """The other symbols that would accept this example of `label`, or whose examples it would accept, best first.
@@ -227,15 +227,17 @@ class Recognizer(SymbolSet):
             return []
         options = options or self._options.get(label, DEFAULT_OPTIONS)
         example = Example(ink, self._method, options.rotation == "any")
-        return confusions(self.judge, Entry(self._method, label, options, {0: example}))
+        return confusions(self.classifier, Entry(self._method, label, options, {0: example}))
 
     def _holds(self, label: str) -> bool:
         return label in self._taught or any(label in labels for labels in self._on.values())
 
-    def _new_judge(self, choice: "_Choice | None") -> Judge:
-        library = None if choice is None else self.judge
-        judge = self._judges[choice] = Judge(self._method, self._entries(choice), self._strictness, library)
-        return judge
+    def _new_classifier(self, choice: "_Choice | None") -> Classifier:
+        library = None if choice is None else self.classifier
+        classifier = self._classifiers[choice] = Classifier(
+            self._method, self._entries(choice), self._strictness, library
+        )
+        return classifier
 
     def _entries(self, choice: "_Choice | None") -> Iterator[Entry]:
         named: set[str] = set()
@@ -269,8 +271,8 @@ class _View(SymbolSet):
         self._choice = choice
 
     @property
-    def judge(self) -> Judge:
-        return self._recognizer._judges.get(self._choice) or self._recognizer._new_judge(self._choice)
+    def classifier(self) -> Classifier:
+        return self._recognizer._classifiers.get(self._choice) or self._recognizer._new_classifier(self._choice)
 
     def entries(self) -> Iterator[Entry]:
         return self._recognizer._entries(self._choice)

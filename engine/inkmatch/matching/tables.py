@@ -13,7 +13,7 @@ MOST_ROWS = 8000
 
 
 class Tables:
-    """Shared by a library's judges. The first to ask get tables, and the rest match the symbols where they lie."""
+    """Shared by a library's classifiers. The first to ask get tables, and the rest match the symbols where they lie."""
 
     def __init__(self, method: type[Method]) -> None:
         self.method = method

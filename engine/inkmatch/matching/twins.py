@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from inkmatch.matching.drawing_features import Contender, DrawingFeatures
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import highest
 from inkmatch.matching.motion import REVERSED, SAME_WAY
-from inkmatch.matching.sight import Contender, Sight
 
 # A symbol whose reverse has this much evidence as another symbol has a twin; with the second figure, it may have.
 SAME_SHAPE, SIMILAR_SHAPE = 2.0, -1.0
@@ -26,26 +26,28 @@ class Twin(NamedTuple):
 NO_TWIN, CERTAIN_TWIN = Twin(None, -math.inf), Twin(None, math.inf)
 
 
-def twin_of(entry: Entry, sight: Sight, entries: Sequence[Entry]) -> Twin:
-    """The nearest symbol that is drawn the other way in all its examples. `sight` is of an example of `entry`."""
-    for place in highest(sight.evidence).tolist():
-        other, evidence = entries[place], float(sight.evidence[place])
+def twin_of(entry: Entry, drawing: DrawingFeatures, entries: Sequence[Entry]) -> Twin:
+    """The nearest symbol that is drawn the other way in all its examples. `drawing` is of an example of `entry`."""
+    for place in highest(drawing.evidence).tolist():
+        other, evidence = entries[place], float(drawing.evidence[place])
         if evidence <= SIMILAR_SHAPE:
             break
-        if other is not entry and other.examples and _opposed(entry, other, sight, place):
+        if other is not entry and other.examples and _opposed(entry, other, drawing, place):
             return Twin(other, evidence)
     return NO_TWIN
 
 
-def _opposed(entry: Entry, other: Entry, sight: Sight, place: int) -> bool:
+def _opposed(entry: Entry, other: Entry, drawing: DrawingFeatures, place: int) -> bool:
     if other.pack and not other.swipe:  # it is drawn either way, so it takes whichever way is left
-        return other.label in other.pack.dials and sight.evidence[place] > SAME_SHAPE
+        return other.label in other.pack.reversible_labels and drawing.evidence[place] > SAME_SHAPE
     # Which way each of several strokes goes is chance, unless there are as many in both.
-    return len(sight.ink.strokes) in other.stroke_counts and other.flows.likeness(sight.flow(other, place)) < REVERSED
+    return (
+        len(drawing.ink.strokes) in other.stroke_counts and other.flows.likeness(drawing.flow(other, place)) < REVERSED
+    )
 
 
 def check_direction(
-    sight: Sight, contenders: Sequence[Contender], entries: Sequence[Entry], find: Callable[[Entry], Twin]
+    drawing: DrawingFeatures, contenders: Sequence[Contender], entries: Sequence[Entry], find: Callable[[Entry], Twin]
 ) -> None:
     """Ink drawn the wrong way is unknown where direction matters, and ambiguous where it may."""
     best = -math.inf
@@ -57,18 +59,18 @@ def check_direction(
             twin = CERTAIN_TWIN
         else:
             twin = NO_TWIN if entry.pack or each.evidence < best - TWIN_RANGE else find(entry)
-        if twin is not NO_TWIN and (likeness := entry.flows.likeness(sight.flow(entry, each.place))) < SAME_WAY:
-            if twin is CERTAIN_TWIN or (likeness < -SAME_WAY and _takes_it(twin, each, sight, entries)):
-                each.evidence, each.objection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
+        if twin is not NO_TWIN and (likeness := entry.flows.likeness(drawing.flow(entry, each.place))) < SAME_WAY:
+            if twin is CERTAIN_TWIN or (likeness < -SAME_WAY and _takes_it(twin, each, drawing, entries)):
+                each.evidence, each.rejection = min(each.evidence - WRONG_WAY_COST, WRONG_WAY), "unknown"
             else:
-                each.objection = "ambiguous"
+                each.rejection = "ambiguous"
         if entry.label and each.evidence > best:
             best = each.evidence
 
 
-def _takes_it(twin: Twin, rival: Contender, sight: Sight, entries: Sequence[Entry]) -> bool:
+def _takes_it(twin: Twin, rival: Contender, drawing: DrawingFeatures, entries: Sequence[Entry]) -> bool:
     """Two symbols may run opposite ways by chance. The less alike they are, the sooner shape overrules that."""
-    if len(sight.ink.strokes) not in rival.entry.stroke_counts:
+    if len(drawing.ink.strokes) not in rival.entry.stroke_counts:
         return False
-    lead = rival.evidence - float(sight.evidence[entries.index(twin.entry)]) if twin.entry in entries else 0
+    lead = rival.evidence - float(drawing.evidence[entries.index(twin.entry)]) if twin.entry in entries else 0
     return twin.evidence > SAME_SHAPE + max(0, lead)

@@ -27,5 +27,5 @@ GESTURES = Pack(
     BUILTIN,
     near_misses=_rows("near-miss"),
     before_characters=frozenset({"circle", "cross", "swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
-    dials=frozenset({"circle", "spiral"}),
+    reversible_labels=frozenset({"circle", "spiral"}),
 )

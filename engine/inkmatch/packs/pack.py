@@ -24,7 +24,7 @@ class Pack:
     """Symbols that look just like a character, and win where both are on."""
     gives_way: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For a general label, the more specific ones of other packs that win where both are on."""
-    dials: frozenset[str] = frozenset()
+    reversible_labels: frozenset[str] = frozenset()
     """Symbols that people turn either way. Where one way is taught as a symbol, the other stays with these."""
 
     @property

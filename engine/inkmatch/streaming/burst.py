@@ -55,15 +55,15 @@ class Burst:
 
     def is_wary_of(self, group: Run) -> bool:
         """Whether this is a symbol that isn't eager."""
-        label, judge = group.verdict.result.label, self._context.symbols
-        return label is not None and not (self._context.params.eager or judge.options(label).eager)
+        label, classifier = group.classification.result.label, self._context.symbols
+        return label is not None and not (self._context.params.eager or classifier.options(label).eager)
 
     def may_be_sketch(self, group: Run) -> bool:
         """Whether this is a plain symbol or, as sketches are full of such things, an untidy built-in one in pieces."""
         if not self.is_wary_of(group):
             return False
         pieced = _is_untidy(group) and len(group.strokes) > 1
-        return pieced or self._context.symbols.plain(group.verdict.result.label or "")
+        return pieced or self._context.symbols.plain(group.classification.result.label or "")
 
     def release(self, settled: Sequence[Run], last: bool) -> list[tuple[Run, Result]]:
         """Take groups that won't change, and give those whose fate is sure. With `last`, the burst is over."""
@@ -89,13 +89,13 @@ class Burst:
 
     def _result(self, group: Run, pending: Sequence[Run], completed: list[Stroke]) -> Result:
         if not group.accepted:
-            return group.verdict.result
+            return group.classification.result
         if completed:
-            return _refused(group.verdict.result, "incomplete")
+            return _refused(group.classification.result, "incomplete")
         suspect = self.may_be_sketch(group) or (_is_untidy(group) and self.is_wary_of(group))
         if suspect and (not self.clean or _is_sketch(pending) or self._is_stacked(pending)):
-            return _refused(group.verdict.result, "unknown")
-        return group.verdict.result
+            return _refused(group.classification.result, "unknown")
+        return group.classification.result
 
     def _is_stacked(self, groups: Sequence[Run]) -> bool:
         """Whether these are nothing but plain symbols, and some touch, as in a snowman. Repeated swipes may."""
@@ -114,27 +114,27 @@ class Burst:
         """The strokes of the symbol that this group would have completed, had the wait before it been longer."""
         if group.strokes[0] is not self.first:
             return []
-        strokes, labels = list(group.strokes), {group.verdict.result.label}
+        strokes, labels = list(group.strokes), {group.classification.result.label}
         for earlier in reversed(self.published):
             strokes = [*earlier.strokes, *strokes]
-            labels.add(earlier.verdict.result.label)
+            labels.add(earlier.classification.result.label)
             if len(strokes) > BURST.late_strokes or clearance(earlier.box, group.box) > BURST.late_clearance:
                 break
             # A symbol that is drawn again over itself is still that symbol, and completes nothing.
-            if self._context.judge(strokes).result.label not in {None, *labels}:
+            if self._context.classify(strokes).result.label not in {None, *labels}:
                 return strokes
         return []
 
 
 def _is_untidy(group: Run) -> bool:
-    return group.verdict.built_in and group.verdict.evidence < WAIT.neat_evidence
+    return group.classification.built_in and group.classification.evidence < WAIT.neat_evidence
 
 
 def _is_sketch(groups: Sequence[Run]) -> bool:
     """Whether these hold unknown ink, or a thing and its details. One tap is only an accident."""
     if not groups:
         return False
-    reasons = [group.verdict.result.reason for group in groups]
+    reasons = [group.classification.result.reason for group in groups]
     sides = [side(group.box) for group, reason in zip(groups, reasons, strict=True) if reason != "too_little_ink"]
     detailed = min(sides, default=0) < BURST.detail_share * max(sides, default=0)
     return detailed or "unknown" in reasons or reasons.count("too_little_ink") > 1

@@ -11,8 +11,8 @@ from functools import cached_property
 from inkmatch.ink.drawing import Box
 from inkmatch.ink.spacing import TOUCH, box_of, clearance, side, touching
 from inkmatch.ink.strokes import Stroke
-from inkmatch.matching.candidates import score_of
-from inkmatch.results import Verdict
+from inkmatch.matching.classifier import score_of
+from inkmatch.results import Classification
 
 
 @dataclass(frozen=True)
@@ -52,24 +52,24 @@ COST = CostParams()
 class Run:
     """Strokes that might be one symbol. It is recognised only if somebody asks."""
 
-    def __init__(self, strokes: tuple[Stroke, ...], judge: Callable[[Sequence[Stroke]], Verdict]) -> None:
+    def __init__(self, strokes: tuple[Stroke, ...], classifier: Callable[[Sequence[Stroke]], Classification]) -> None:
         self.strokes = strokes
         self.box = box_of(strokes)
         self.line = len(strokes) == 1 and len(strokes[0].segments) == 1
         self.cost: float | None = None
-        self._judge = judge
+        self._classifier = classifier
 
     @cached_property
-    def verdict(self) -> Verdict:
-        return self._judge(sorted(self.strokes, key=lambda stroke: stroke.index))
+    def classification(self) -> Classification:
+        return self._classifier(sorted(self.strokes, key=lambda stroke: stroke.index))
 
     @property
     def accepted(self) -> bool:
-        return self.verdict.result.label is not None
+        return self.classification.result.label is not None
 
 
 def run_cost(run: Run, halves: Iterable[tuple[Box, Box]]) -> float:
-    evidence = run.verdict.evidence
+    evidence = run.classification.evidence
     misfit = min(COST.unknown, 0.25 * max(0, COST.certain_evidence - evidence) + 0.4 * max(0, -evidence))
     # Parts that overlap by two fifths are no longer side by side.
     gaps = (clearance(before, after) for before, after in halves)
@@ -99,7 +99,7 @@ def cut_cost(before: Run, after: Run, usual_pause: float) -> float:
     closeness = max(0, 1 - max(0, gap) / COST.apart_clearance)
     for piece, other in ((before, after), (after, before)):
         if piece.accepted:
-            strange = score_of(COST.near_miss_evidence - other.verdict.evidence)
+            strange = score_of(COST.near_miss_evidence - other.classification.evidence)
             detail = side(piece.box) < 0.4 * side(other.box)
             cost += closeness * COST.off_strange * strange * (1 + touch + detail) / 2
             cost += closeness * COST.bare_line * piece.line * (touch or other.line or not other.accepted)

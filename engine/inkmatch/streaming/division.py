@@ -12,8 +12,8 @@ from operator import itemgetter
 
 from inkmatch.ink.spacing import box_of, clearance
 from inkmatch.ink.strokes import Stroke
-from inkmatch.matching.candidates import Judge
-from inkmatch.results import Verdict
+from inkmatch.matching.classifier import Classifier
+from inkmatch.results import Classification
 from inkmatch.streaming.costs import COST, Run, cut_cost, least_cut_cost, run_cost
 
 
@@ -47,20 +47,22 @@ Division = tuple[float, list[Run]]
 class Divider:
     """The pending strokes of one tablet, and their best division so far."""
 
-    def __init__(self, recognise: Callable[[Sequence[Stroke]], Verdict], judge: Judge, usual_pause: float) -> None:
+    def __init__(
+        self, recognise: Callable[[Sequence[Stroke]], Classification], classifier: Classifier, usual_pause: float
+    ) -> None:
         self.groups: list[Run] = []
         self._recognise = recognise
-        self._judge = judge
+        self._classifier = classifier
         self._usual_pause = usual_pause
         self._runs: dict[Order, Run] = {}
         self._earlier_runs: dict[Order, Run] = {}
         self._cuts: dict[tuple[Run, Run], float] = {}
 
-    def follow(self, judge: Judge) -> bool:
+    def follow(self, classifier: Classifier) -> bool:
         """Think again if the library has changed, and say whether it has."""
-        if judge is self._judge:
+        if classifier is self._classifier:
             return False
-        self._judge, self._runs, self._earlier_runs, self._cuts = judge, {}, {}, {}
+        self._classifier, self._runs, self._earlier_runs, self._cuts = classifier, {}, {}, {}
         self._start_over(self._order())
         return True
 
@@ -102,7 +104,7 @@ class Divider:
         if len(last.strokes) > 1:
             before, newest = self._run(last.strokes[:-1]), self._run(last.strokes[-1:])
             if clearance(before.box, newest.box) > SEARCH.moved_on_clearance and before.accepted:
-                reasons.append(min(self._more(newest), before.verdict.evidence - last.verdict.evidence))
+                reasons.append(min(self._more(newest), before.classification.evidence - last.classification.evidence))
         return max(reasons)
 
     def _may_complete(self, earlier: Run, late: Stroke) -> bool:
@@ -111,7 +113,7 @@ class Divider:
         return near and free and self._run((*earlier.strokes, late)).accepted
 
     def _more(self, run: Run) -> float:
-        return self._judge.foresight.evidence_of_more(run.verdict)
+        return self._classifier.prefixes.evidence_of_more(run.classification)
 
     def _first_is_settled(self) -> bool:
         first, second, *rest = self.groups

@@ -12,8 +12,8 @@ from inkmatch.ink.spacing import clearance, side
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.matching.candidates import rejected
-from inkmatch.matching.foresight import UNDECIDED
+from inkmatch.matching.classifier import rejected
+from inkmatch.matching.prefixes import UNDECIDED
 from inkmatch.results import Result, Symbol
 from inkmatch.streaming.burst import Burst
 from inkmatch.streaming.costs import COST, Run
@@ -78,7 +78,7 @@ class Gestures:
         if self._repeated():
             return WAIT.shortest_ms
         under_way = (stroke.pause for group in groups[-1:] for stroke in group.strokes[1:])
-        usual = context.pace.usual(context.symbols.foresight.pauses, under_way)
+        usual = context.pace.usual(context.symbols.prefixes.pauses, under_way)
         return max(wait(usual, self._evidence_of_more()), self._wait_for_sketch(usual))
 
     def conclusive(self) -> bool:
@@ -103,11 +103,11 @@ class Gestures:
         self._strays, self._divider, self._burst = [], None, None
 
     def _current(self) -> Divider:
-        context, judge = self._context, self._context.symbols
+        context, classifier = self._context, self._context.symbols
         if self._divider is None:
-            self._divider = Divider(context.judge, judge, context.pace.usual(judge.foresight.pauses))
-        if self._divider.follow(judge) and self._burst is not None:
-            self._burst.held = [Run(group.strokes, context.judge) for group in self._burst.held]
+            self._divider = Divider(context.classify, classifier, context.pace.usual(classifier.prefixes.pauses))
+        if self._divider.follow(classifier) and self._burst is not None:
+            self._burst.held = [Run(group.strokes, context.classify) for group in self._burst.held]
         return self._divider
 
     def _start_again(self) -> None:
@@ -137,16 +137,20 @@ class Gestures:
         if not groups or burst is None or self._context.params.eager:
             return 0
         last = groups[-1]
-        if last.verdict.result.reason == "unknown":
+        if last.classification.result.reason == "unknown":
             # Only a near miss of several strokes is more likely a finished symbol than the start of a sketch.
-            near_miss = last.verdict.evidence > COST.near_miss_evidence and len(last.strokes) > WAIT.doubtful_strokes
+            near_miss = (
+                last.classification.evidence > COST.near_miss_evidence and len(last.strokes) > WAIT.doubtful_strokes
+            )
             return 0 if near_miss else wait(usual_pause, WAIT.unfinished_evidence)
         if burst.trusted or not burst.is_wary_of(last):
             return 0
         if burst.may_be_sketch(last):
             several = any(map(burst.may_be_sketch, groups[:-1]))
-            return LONGEST_PAUSE_MS if several else sketch_wait(usual_pause, last.verdict.evidence)
-        return doubt_wait(usual_pause, last.verdict.evidence) if len(last.strokes) <= WAIT.doubtful_strokes else 0
+            return LONGEST_PAUSE_MS if several else sketch_wait(usual_pause, last.classification.evidence)
+        return (
+            doubt_wait(usual_pause, last.classification.evidence) if len(last.strokes) <= WAIT.doubtful_strokes else 0
+        )
 
     def _repeated_by(self, stroke: Stroke) -> list[Stroke]:
         """The one or two swipes just before this stroke, if it is another along their line."""
@@ -159,14 +163,14 @@ class Gestures:
         swipes = [
             *takewhile(lambda run: along_one_line(run.strokes[0], stroke) and not run.strokes[1:], groups[:-3:-1])
         ]
-        if not swipes or (label := self._context.judge([stroke]).result.label) is None:
+        if not swipes or (label := self._context.classify([stroke]).result.label) is None:
             return []
         # A taught = wins, and so does a symbol that begins with one.
         if side_by_side(swipes[0].strokes[0], stroke):
-            both = self._context.judge([*swipes[0].strokes, stroke])
-            if both.result.label is None and self._context.symbols.foresight.beginning(both) > BEGINNING_EVIDENCE:
+            both = self._context.classify([*swipes[0].strokes, stroke])
+            if both.result.label is None and self._context.symbols.prefixes.beginning(both) > BEGINNING_EVIDENCE:
                 return []
-            if both.result.label not in (None, label, swipes[0].verdict.result.label):
+            if both.result.label not in (None, label, swipes[0].classification.result.label):
                 return []
         return [swipe.strokes[0] for swipe in swipes]
 
@@ -185,16 +189,18 @@ class Gestures:
 
     def _strays_belong(self, group: Run) -> bool:
         """As the symbol's dots, or as a false start to it."""
-        verdict = self._context.judge([*self._strays, *group.strokes])
+        classification = self._context.classify([*self._strays, *group.strokes])
         start = complex(group.strokes[0].ink.positions[0])
         false_starts = all(
             abs(stray.ink.positions[-1] - start) < STRAY_SHARE * side(group.box) for stray in self._strays
         )
-        return verdict.result.label is not None and (false_starts or verdict.evidence > group.verdict.evidence)
+        return classification.result.label is not None and (
+            false_starts or classification.evidence > group.classification.evidence
+        )
 
     def _with(self, stroke: Stroke, groups: list[Run]) -> Result:
         if groups and not self._repeated_by(stroke):
-            joined = self._context.judge([*groups[-1].strokes, stroke]).result
+            joined = self._context.classify([*groups[-1].strokes, stroke]).result
             if joined.label is not None or clearance(groups[-1].box, stroke.bbox) <= 0:
                 return joined
-        return self._context.judge([stroke]).result
+        return self._context.classify([stroke]).result

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.limits import Size
-from inkmatch.matching.candidates import Judge
+from inkmatch.matching.classifier import Classifier
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Result, Symbol, Verdict
+from inkmatch.results import Classification, Result, Symbol
 from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
@@ -28,12 +28,12 @@ class Context:
         return self.reported_size if self.params.size is None else self.params.size
 
     @property
-    def symbols(self) -> Judge:
+    def symbols(self) -> Classifier:
         """Of all that the tablet listens for but characters, which never fire by themselves."""
-        return self.recognizer.judge.symbols
+        return self.recognizer.classifier.symbols
 
-    def judge(self, strokes: Sequence[Stroke]) -> Verdict:
-        return self.symbols.judge(ink_of(strokes, self.recognizer.segmenting), self.size)
+    def classify(self, strokes: Sequence[Stroke]) -> Classification:
+        return self.symbols.classify(ink_of(strokes, self.recognizer.segmenting), self.size)
 
 
 class Guess(NamedTuple):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from inkmatch.ink.pauses import log_pauses
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.matching.foresight import UNDECIDED, TaughtPauses
+from inkmatch.matching.prefixes import UNDECIDED, TaughtPauses
 
 
 @dataclass(frozen=True)

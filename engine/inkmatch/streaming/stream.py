@@ -13,7 +13,7 @@ from inkmatch.ink.cleaning.bounces import BOUNCE
 from inkmatch.ink.drawing import Points
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, resumed
 from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
-from inkmatch.matching.candidates import rejected
+from inkmatch.matching.classifier import rejected
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Reason
 from inkmatch.streaming.events import Event, Outcome, Preview
@@ -235,7 +235,7 @@ class InkStream:
             return Whole
         if self.params.mode == "sketch":
             return Sketch
-        if self.recognizer.judge.characters is not None:
+        if self.recognizer.classifier.characters is not None:
             return Writing
         return Gestures if self.params.wait_ms is None else Whole
 

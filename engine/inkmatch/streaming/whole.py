@@ -3,7 +3,7 @@
 from inkmatch.ink.cleaning.palms import without_palm
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.limits import LONGEST_PAUSE_MS
-from inkmatch.results import Symbol, Verdict
+from inkmatch.results import Classification, Symbol
 from inkmatch.streaming.grouping import Context, Guess, symbol_of
 from inkmatch.streaming.pace import WAIT
 
@@ -25,20 +25,20 @@ class Whole:
         return LONGEST_PAUSE_MS if fixed is None else fixed
 
     def conclusive(self) -> bool:
-        verdict = self._judge(self._strokes)
-        return self._context.symbols.foresight.evidence_of_more(verdict) < WAIT.conclusive_evidence
+        classification = self._classifier(self._strokes)
+        return self._context.symbols.prefixes.evidence_of_more(classification) < WAIT.conclusive_evidence
 
     def guess(self, stroke: Stroke | None) -> Guess:
-        result = self._judge([*self._strokes, stroke] if stroke else self._strokes).result
+        result = self._classifier([*self._strokes, stroke] if stroke else self._strokes).result
         return Guess(result.label, result.score)
 
     def flush(self) -> list[Symbol]:
         strokes, self._strokes = self._strokes, []
-        return [symbol_of(strokes, self._judge(strokes).result)] if strokes else []
+        return [symbol_of(strokes, self._classifier(strokes).result)] if strokes else []
 
     def clear(self) -> None:
         self._strokes = []
 
-    def _judge(self, strokes: list[Stroke]) -> Verdict:
+    def _classifier(self, strokes: list[Stroke]) -> Classification:
         context = self._context
-        return context.symbols.judge(without_palm(ink_of(strokes, context.recognizer.segmenting)), context.size)
+        return context.symbols.classify(without_palm(ink_of(strokes, context.recognizer.segmenting)), context.size)

@@ -11,17 +11,17 @@ from inkmatch.ink.drawing import Ink
 from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
-from inkmatch.matching.candidates import Judge, rejected
+from inkmatch.matching.classifier import Classifier, rejected
 from inkmatch.packs.handwriting.classifier import chance_of_writing
-from inkmatch.results import Symbol, Verdict
+from inkmatch.results import Classification, Symbol
 from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.gestures import Gestures
 from inkmatch.streaming.grouping import Context, Guess
 from inkmatch.streaming.whole import Whole
 from inkmatch.streaming.writing_pace import Patience, swiped_again
 from inkmatch.streaming.writing_text import text_of
-from inkmatch.text.manuscript import Manuscript
-from inkmatch.text.spelling import Reading, read
+from inkmatch.text.beam import CharacterBeam
+from inkmatch.text.spelling import TextReading, read
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,9 @@ class Writing:
         """How many of the pending strokes it has been given."""
         self._held: list[Symbol] = []
         """What it has settled, but what may yet be the beginning of a text."""
-        self._judge: Judge | None = None
-        self._manuscript = Manuscript(self._recognise, frozenset())
-        self._reading: Reading | None = None
+        self._classifier: Classifier | None = None
+        self._beam = CharacterBeam(self._recognise, frozenset())
+        self._reading: TextReading | None = None
         self._line: Stroke | None = None
         """The last stroke, if it stood alone or was a swipe, so that the next may repeat it."""
         self._swiping = False
@@ -63,12 +63,12 @@ class Writing:
 
     def add(self, stroke: Stroke) -> Sequence[Outcome]:
         strays = self.flush() if self._only_strays_before(stroke) else []
-        manuscript = self._current()
-        if not manuscript.strokes:
+        beam = self._current()
+        if not beam.strokes:
             self._begin(stroke)
         self._swiping = self._repeats(stroke)
-        self._line = stroke if self._swiping or not manuscript.strokes else None
-        manuscript.add(stroke)
+        self._line = stroke if self._swiping or not beam.strokes else None
+        beam.add(stroke)
         self._reading = None
         if self._gestures is not self._plain or (self._read().characters and not self._swiping):
             return strays
@@ -81,7 +81,7 @@ class Writing:
         self._reading, self._line, self._swiping = None, None, False
         if self._held:
             self._take_back()
-        elif self._gestures is not None and self._handed > len(self._manuscript.strokes):
+        elif self._gestures is not None and self._handed > len(self._beam.strokes):
             self._gestures.retract(stroke)
             self._handed -= 1
 
@@ -90,20 +90,20 @@ class Writing:
             return fixed
         if self._only_gesture():
             return self._plain.wait_ms()
-        return self._patience.wait_ms(self._manuscript.strokes, self._read(), self._context.params.expect)
+        return self._patience.wait_ms(self._beam.strokes, self._read(), self._context.params.expect)
 
     def conclusive(self) -> bool:
         return self._only_gesture() and self._plain.conclusive()
 
     def guess(self, stroke: Stroke | None) -> Guess:
-        manuscript = self._current()
+        beam = self._current()
         if stroke is None:
-            strokes, reading, swiping = manuscript.strokes, self._read(), self._swiping
+            strokes, reading, swiping = beam.strokes, self._read(), self._swiping
         else:
-            if not manuscript.strokes:
+            if not beam.strokes:
                 self._begin(stroke)
-            strokes, swiping = [*manuscript.strokes, stroke], self._repeats(stroke)
-            reading = read(manuscript.extended(stroke), self._context.params.expect)
+            strokes, swiping = [*beam.strokes, stroke], self._repeats(stroke)
+            reading = read(beam.extended(stroke), self._context.params.expect)
         if not swiping and (text := self._as_text(strokes, reading)):
             return Guess(None, text.score, text.text)
         return self._hand_over().guess(stroke)
@@ -133,7 +133,7 @@ class Writing:
         self._patience.begin(None if fixed else stroke)
 
     def _only_strays_before(self, stroke: Stroke) -> bool:
-        strokes = self._manuscript.strokes
+        strokes = self._beam.strokes
         return (
             self._context.params.wait_ms is None
             and all(
@@ -149,14 +149,14 @@ class Writing:
             self._gestures is self._plain
             and line is not None
             and swiped_again(line, stroke)
-            and self._context.judge([line]).result.label is not None
+            and self._context.classify([line]).result.label is not None
         )
 
     def _hand_over(self) -> Gestures | Whole:
         assert self._gestures is not None
-        for stroke in self._manuscript.strokes[self._handed :]:
+        for stroke in self._beam.strokes[self._handed :]:
             self._held += self._gestures.add(stroke)
-        self._handed = len(self._manuscript.strokes)
+        self._handed = len(self._beam.strokes)
         return self._gestures
 
     def _take_back(self) -> None:
@@ -167,34 +167,34 @@ class Writing:
     def _release(self) -> list[Symbol]:
         released, self._held = self._held, []
         if done := {index for symbol in released for index in symbol.strokes}:
-            self._rewrite([stroke for stroke in self._manuscript.strokes if stroke.index not in done])
-            self._handed = len(self._manuscript.strokes)
+            self._rewrite([stroke for stroke in self._beam.strokes if stroke.index not in done])
+            self._handed = len(self._beam.strokes)
         return released
 
     def _strokes_of(self, symbol: Symbol) -> list[Stroke]:
-        return [stroke for stroke in self._manuscript.strokes if stroke.index in symbol.strokes]
+        return [stroke for stroke in self._beam.strokes if stroke.index in symbol.strokes]
 
-    def _current(self) -> Manuscript:
+    def _current(self) -> CharacterBeam:
         """Think again if the library has changed. Characters that were switched off meanwhile can't be read."""
-        judge = self._context.recognizer.judge
-        if self._judge is not judge:
-            self._judge = judge
-            self._rewrite(self._manuscript.strokes)
-        return self._manuscript
+        classifier = self._context.recognizer.classifier
+        if self._classifier is not classifier:
+            self._classifier = classifier
+            self._rewrite(self._beam.strokes)
+        return self._beam
 
     def _rewrite(self, strokes: Sequence[Stroke]) -> None:
-        characters = self._context.recognizer.judge.characters
-        self._manuscript = Manuscript(self._recognise, frozenset(characters.labels if characters else ()))
+        characters = self._context.recognizer.classifier.characters
+        self._beam = CharacterBeam(self._recognise, frozenset(characters.labels if characters else ()))
         self._reading = None
         for stroke in strokes:
-            self._manuscript.add(stroke)
+            self._beam.add(stroke)
 
-    def _recognise(self, strokes: Sequence[Stroke]) -> Verdict:
+    def _recognise(self, strokes: Sequence[Stroke]) -> Classification:
         recognizer = self._context.recognizer
-        ink, characters = ink_of(strokes, recognizer.segmenting), recognizer.judge.characters
-        return characters.judge(ink, _NO_SURFACE) if characters else rejected(ink, "unknown")
+        ink, characters = ink_of(strokes, recognizer.segmenting), recognizer.classifier.characters
+        return characters.classify(ink, _NO_SURFACE) if characters else rejected(ink, "unknown")
 
-    def _read(self) -> Reading:
+    def _read(self) -> TextReading:
         divisions = self._current().divisions
         if self._reading is None:
             self._reading = read(divisions, self._context.params.expect)
@@ -202,7 +202,7 @@ class Writing:
 
     def _like_writing(self, strokes: Sequence[Stroke]) -> bool:
         ink = ink_of(strokes, self._context.recognizer.segmenting)
-        return chance_of_writing(ink, self._manuscript.labels) > WRITING.least_chance
+        return chance_of_writing(ink, self._beam.labels) > WRITING.least_chance
 
     def _only_gesture(self) -> bool:
         """Whether the pending ink is a gesture that no writing begins with."""
@@ -212,15 +212,15 @@ class Writing:
             self._held
             or self._read().characters
             or self._hand_over().guess(None).label is None
-            or self._like_writing(self._manuscript.strokes)
+            or self._like_writing(self._beam.strokes)
         )
 
-    def _as_text(self, strokes: Sequence[Stroke], reading: Reading) -> Reading | None:
+    def _as_text(self, strokes: Sequence[Stroke], reading: TextReading) -> TextReading | None:
         """The reading with its last objections, or None if the ink is for the gestures."""
         recognizer, size = self._context.recognizer, self._context.size
         ink = ink_of(strokes, recognizer.segmenting)
         if self._gestures is not None and not self._patience.interrupted_text:
-            gesture = self._context.judge(strokes)
+            gesture = self._context.classify(strokes)
             if gesture.result.label is None:
                 if not reading.characters:
                     return None
@@ -232,7 +232,9 @@ class Writing:
             return reading._replace(reason="too_little_ink")
         return reading._replace(reason="incomplete") if self._patience.interrupted else reading
 
-    def _gesture_wins(self, gesture: Verdict, reading: Reading, ink: Ink) -> bool:
+    def _gesture_wins(self, gesture: Classification, reading: TextReading, ink: Ink) -> bool:
         if len(reading.spelling.parts) > 1:
             return reading.reason not in (None, "unexpected") or gesture.result.score >= WRITING.sure_score
-        return self._context.recognizer.judge.judge(ink, self._context.size).result.label == gesture.result.label
+        return (
+            self._context.recognizer.classifier.classify(ink, self._context.size).result.label == gesture.result.label
+        )

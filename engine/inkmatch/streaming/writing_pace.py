@@ -11,7 +11,7 @@ from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.streaming.repeats import along_one_line
 from inkmatch.text.expectation import Expectation
 from inkmatch.text.parts import Piece
-from inkmatch.text.spelling import Reading
+from inkmatch.text.spelling import TextReading
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Patience:
             level = last.top < (top + bottom) / 2 < last.bottom + last.height / 4
             self.interrupted = beside and level and stroke.pause < self._wait + PATIENCE.late_ms
 
-    def wait_ms(self, strokes: Sequence[Stroke], reading: Reading, expect: Expectation | None) -> float:
+    def wait_ms(self, strokes: Sequence[Stroke], reading: TextReading, expect: Expectation | None) -> float:
         longest = max([self._longest_pause(strokes), *self._longest_pauses])
         wait = max(PATIENCE.least_ms, PATIENCE.pause_factor * longest)
         awaited = reading.reason == "unexpected" and expect is not None and expect.awaits(reading.spelling.labels)
@@ -73,7 +73,7 @@ class Patience:
         self._wait = min(round(wait), PATIENCE.most_ms)
         return self._wait
 
-    def end(self, strokes: Sequence[Stroke], reading: Reading, *, written: bool) -> None:
+    def end(self, strokes: Sequence[Stroke], reading: TextReading, *, written: bool) -> None:
         if written and reading.reason != "unknown":
             self._longest_pauses.append(self._longest_pause(strokes))
         self._last = reading.spelling.parts[-1].piece if reading.characters else None

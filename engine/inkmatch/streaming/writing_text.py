@@ -10,10 +10,10 @@ from inkmatch.streaming.grouping import indices_of, symbol_of
 from inkmatch.text.numbers import number_of
 from inkmatch.text.parts import Part, Role
 from inkmatch.text.result import Text
-from inkmatch.text.spelling import Reading
+from inkmatch.text.spelling import TextReading
 
 
-def text_of(reading: Reading, strokes: Sequence[Stroke], segmenting: SegmentParams) -> Text:
+def text_of(reading: TextReading, strokes: Sequence[Stroke], segmenting: SegmentParams) -> Text:
     text, spelling = reading.text, reading.spelling
     characters = tuple(
         _character(part, label, text is not None) for part, label in zip(spelling.parts, spelling.labels, strict=True)
@@ -26,7 +26,7 @@ def text_of(reading: Reading, strokes: Sequence[Stroke], segmenting: SegmentPara
 
 def _character(part: Part, label: str, accepted: bool) -> Symbol:
     """With the label that context gave it."""
-    result = part.piece.verdict.result
+    result = part.piece.classification.result
     if part.role is Role.POINT:
         result = replace(result, label=label, reason=None, score=1.0, candidates=[Candidate(label, 1.0)])
     elif label in part.labels and (part.legible or accepted):

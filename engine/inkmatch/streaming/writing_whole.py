@@ -15,7 +15,7 @@ def read(
     symbols: SymbolSet, strokes: Strokes, *, size: Size | None = None, expect: Expectation | None = None
 ) -> Result | Text:
     """Like `symbols.recognize`, but where the set has characters, writing gives a `Text`."""
-    if symbols.judge.characters is None:
+    if symbols.classifier.characters is None:
         return symbols.recognize(strokes, size=size)
     stream = InkStream(symbols, StreamParams(wait_ms=4 * MAX_NUMBER, size=size, expect=expect))
     for number, stroke in enumerate(as_strokes(strokes)):

@@ -12,7 +12,7 @@ from inkmatch.ink.drawing import LEAST_LENGTH, Positions
 from inkmatch.ink.spacing import box_of
 from inkmatch.ink.strokes import Stroke
 from inkmatch.packs.characters import MINUS, POINT
-from inkmatch.results import Verdict
+from inkmatch.results import Classification
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def cost_of(evidence: float) -> float:
 class Piece:
     """Some strokes, in the order of writing."""
 
-    def __init__(self, strokes: tuple[Stroke, ...], recognise: Callable[[Sequence[Stroke]], Verdict]) -> None:
+    def __init__(self, strokes: tuple[Stroke, ...], recognise: Callable[[Sequence[Stroke]], Classification]) -> None:
         self.strokes = strokes
         self.box = self.left, self.top, self.right, self.bottom = box_of(strokes)
         self.width, self.height = self.right - self.left, self.bottom - self.top
@@ -78,13 +78,13 @@ class Piece:
         self._recognise = recognise
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def classification(self) -> Classification:
         return self._recognise(self.strokes)
 
     @cached_property
     def evidence(self) -> dict[str, float]:
         """For the likeliest labels, best first."""
-        candidates = self.verdict.result.candidates
+        candidates = self.classification.result.candidates
         return {label: math.log((score + 1e-9) / (1 - score + 1e-9)) for label, score in candidates}
 
     @cached_property
@@ -165,5 +165,5 @@ class Part:
             return True
         if not self.labels or self.piece.looseness > PART.loosest:
             return False
-        result = self.piece.verdict.result
+        result = self.piece.classification.result
         return result.reason in (None, "ambiguous") and result.candidates[0].label in self.labels

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from inkmatch.results import Reason
+from inkmatch.text.beam import Division
 from inkmatch.text.expectation import Expectation
 from inkmatch.text.layout import LAYOUT, Break, breaks
-from inkmatch.text.manuscript import Division
 from inkmatch.text.parts import Part, Role, cost_of
 
 
@@ -24,7 +24,7 @@ class SpellingParams:
     """Inside a word. L3 is more usual than 3L."""
     lead: float = 1.0
     """By which a reading must beat any other: odds of 3 to 1."""
-    bend: float = 2.5
+    max_expect_penalty: float = 2.5
     """What is expected may cost this much more than what the ink says by itself, and no more: odds of 12 to 1."""
     mean_evidence: float = 2.2
     most_evidence: float = 5.0
@@ -50,7 +50,7 @@ class Spelling(NamedTuple):
     text: str
 
 
-class Reading(NamedTuple):
+class TextReading(NamedTuple):
     spelling: Spelling
     """The best, even if it is rejected."""
     reason: Reason | None
@@ -75,23 +75,25 @@ class Reading(NamedTuple):
         return math.exp(-cost_of(self.evidence))
 
 
-def read(divisions: Sequence[Division], expect: Expectation | None) -> Reading:
+def read(divisions: Sequence[Division], expect: Expectation | None) -> TextReading:
     """All or nothing."""
     # Anything could be a point or a dash, if there were nothing beside it to give the scale.
     divisions = [each for each in divisions if any(part.role is Role.TALL for part in each.parts)] or divisions
     plain = _spellings(divisions, None)
     best = plain[0]
     if not all(map(_written, (division for division in divisions if division.parts is best.parts))):
-        return Reading(best, "unknown")
+        return TextReading(best, "unknown")
     if expect is not None:
-        expected = [each for each in _spellings(divisions, expect) if each.cost <= best.cost + SPELLING.bend]
+        expected = [
+            each for each in _spellings(divisions, expect) if each.cost <= best.cost + SPELLING.max_expect_penalty
+        ]
         if expected:
-            return Reading(expected[0], _doubt(expected, twins=False))
+            return TextReading(expected[0], _doubt(expected, twins=False))
     if not all(part.legible for part in best.parts):
-        return Reading(best, "unknown")
+        return TextReading(best, "unknown")
     if not _WELL_FORMED.fullmatch(best.text):
-        return Reading(best, "incomplete" if _WELL_FORMED.fullmatch(best.text + "0") else "unknown")
-    return Reading(best, _doubt(plain, twins=True) or (None if expect is None else "unexpected"))
+        return TextReading(best, "incomplete" if _WELL_FORMED.fullmatch(best.text + "0") else "unknown")
+    return TextReading(best, _doubt(plain, twins=True) or (None if expect is None else "unexpected"))
 
 
 def _written(division: Division) -> bool:

@@ -108,7 +108,7 @@ async def test_no_name_ends_the_connection(serve, client, mosquitto, name):
     assert (core.online, core.counters.connections) == (True, 1)
 
 
-async def test_a_broker_that_allows_one_connection_for_a_login_is_not_scouted(tmp_path, serve, caplog):
+async def test_a_broker_that_allows_one_connection_for_a_login_is_not_probed(tmp_path, serve, caplog):
     with Mosquitto(tmp_path / "single", "use_username_as_clientid true", users=["ink2mqtt"]) as broker:
         sets = {f"set {n}": ["a long label" * 5] for n in range(100)}
         core = await serve(broker=broker.login("ink2mqtt"), symbols={"sets": sets})

@@ -38,13 +38,13 @@ def test_the_first_three_examples_show_how_a_symbol_begins():
     recognizer = Recognizer()
     for strokes in ([[[0, 0], [0, 9]]], [[[0, 0], [1, 9]]], [[[0, 0], [100, 100]], [[100, 0], [0, 100]]], bars(2)):
         recognizer.add("it", strokes)
-    judge = recognizer.judge
+    classifier = recognizer.classifier
     slanted, upright = (Ink(as_strokes([[[0, 0], [x, 100]]]), SegmentParams()) for x in (100, 0))
-    assert judge.foresight.beginning(judge.judge(slanted, None)) > 4
-    assert judge.foresight.beginning(judge.judge(upright, None)) < 0
+    assert classifier.prefixes.beginning(classifier.classify(slanted, None)) > 4
+    assert classifier.prefixes.beginning(classifier.classify(upright, None)) < 0
 
 
 def test_the_taught_pause_runs_from_pen_up_to_pen_down():
     recognizer = Recognizer()
     recognizer.add("it", [[[0, 0, 0], [90, 90, 200]], [[90, 0, 600], [0, 90, 800]]])
-    assert recognizer.judge.foresight.pauses == (pytest.approx(math.log(400)), 1)
+    assert recognizer.classifier.prefixes.pauses == (pytest.approx(math.log(400)), 1)

@@ -164,4 +164,4 @@ def test_a_change_of_rotation_applies_to_the_examples_already_taught():
 def test_the_starter_passes_its_settings_on():
     segmenting = SegmentParams(window=0.3)
     recognizer = Recognizer.starter("pointcloud", segmenting=segmenting)
-    assert (recognizer.segmenting, recognizer.judge.method.__name__) == (segmenting, "PointCloud")
+    assert (recognizer.segmenting, recognizer.classifier.method.__name__) == (segmenting, "PointCloud")

@@ -31,7 +31,7 @@ def test_many_sets_share_their_examples():
     def used_by(sets):
         tracemalloc.start()
         for number in sets:
-            assert recognizer.only([*labels, str(number)]).judge.foresight
+            assert recognizer.only([*labels, str(number)]).classifier.prefixes
         used, _ = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return used / len(sets)

@@ -58,7 +58,7 @@ def test_only_a_swipe_has_a_direction(starter):
 
 def test_the_plain_gestures(starter):
     distinctive = {"star", "heart", "check", "asterisk", "arrow_right", "spiral", "question_mark"}
-    assert {label for label in BUILTIN if not starter.judge.plain(label)} == distinctive
+    assert {label for label in BUILTIN if not starter.classifier.plain(label)} == distinctive
 
 
 def test_a_packs_symbols_are_switched_one_by_one_and_keep_their_options():

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from inkmatch.results import Result, Verdict
+from inkmatch.results import Classification, Result
 from inkmatch.streaming.costs import Run, cut_cost, run_cost
 from support.writing import finished
 
@@ -10,8 +10,8 @@ APART, SIDE_BY_SIDE, ON_TOP = [((0, 0, 10, 10), (left, 0, left + 10, 10)) for le
 
 
 def run(*lines, evidence=8, pause=400):
-    verdict = Verdict(Result("it" if evidence > 0 else None, 0, None, [], 0, None), evidence)
-    return Run(tuple(finished([[[0, 0]], *lines], pause)[1:]), lambda _: verdict)
+    classification = Classification(Result("it" if evidence > 0 else None, 0, None, [], 0, None), evidence)
+    return Run(tuple(finished([[[0, 0]], *lines], pause)[1:]), lambda _: classification)
 
 
 def box(left, side=100, **given):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkmatch import BUILTIN, InkStream, Recognizer
-from inkmatch.matching.candidates import Judge
+from inkmatch.matching.classifier import Classifier
 from support.ink import NEW_SYMBOL, shape, timed
 from support.writing import Writer, in_turn, moved
 
@@ -68,8 +68,8 @@ def test_a_symbol_beside_a_scribble_is_found(starter):
 
 
 def test_writing_without_end_costs_bounded_work_and_memory(starter, monkeypatch):
-    calls, judge = [], Judge.judge
-    monkeypatch.setattr(Judge, "judge", lambda *arguments: calls.append(1) or judge(*arguments))
+    calls, classifier = [], Classifier.classify
+    monkeypatch.setattr(Classifier, "classify", lambda *arguments: calls.append(1) or classifier(*arguments))
     writer = Writer(InkStream(starter))
     drawings = [shape(ROW[i % 5], offset=(240 * i, 0)) if i % 7 else scribble(i, 240 * i) for i in range(150)]
     for stroke in in_turn(*drawings):
@@ -125,9 +125,11 @@ def test_batching_scale_and_offset_change_nothing(starter, strokes, batch, scale
 
 
 def test_a_run_that_was_judged_is_not_judged_again(starter, monkeypatch):
-    judged, judge = [], Judge.judge
+    classified, classifier = [], Classifier.classify
     monkeypatch.setattr(
-        Judge, "judge", lambda *given: judged.append((given[1].bbox, *given[1].bounds)) or judge(*given)
+        Classifier,
+        "classify",
+        lambda *given: classified.append((given[1].bbox, *given[1].bounds)) or classifier(*given),
     )
     outcomes(starter, in_turn(scribble(1), shape("plus", offset=(360, 100)), scribble(2, x=630)))
-    assert len(judged) == len(set(judged))
+    assert len(classified) == len(set(classified))

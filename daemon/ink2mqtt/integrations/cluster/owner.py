@@ -78,7 +78,7 @@ class _Sharer:
         contents: Contents = {**core.library.setup.as_document(), "symbols": symbols, "long": long}
         index = Index(pieces=add(wire.encode(contents, "msgpack")))
         await pieces.store(core, wanted.keys() - at_broker, wanted)
-        # The index vouches for all the rest.
+        # The index confirms all the rest.
         await core.publish(core.topics.own(INDEX), wire.encode(index, "msgpack"), retain=True)
         await pieces.store(core, at_broker - wanted.keys(), {})
         self._at_broker = set(wanted)

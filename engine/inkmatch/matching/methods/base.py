@@ -27,7 +27,7 @@ class Method(ABC):
     """Built from each symbol's gathered examples, which it copies into one table, and built again when they change."""
 
     published: ClassVar[bool] = True
-    """A published method is left as it is, with no second look and no built-in near misses."""
+    """A published method is left as it is, with no re-ranking and no built-in near misses."""
     rows_for_turning: ClassVar[int] = len(TURNS)
     """How many times the room an example takes if it turns."""
 

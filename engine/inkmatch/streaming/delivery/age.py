@@ -59,7 +59,7 @@ class Age:
     def newest_is_stale(self) -> bool:
         return self._is_stale(self._lag)
 
-    def judge(self) -> bool:
+    def check_result(self) -> bool:
         """The pending ink has a result. Say whether it is stale, and if not, learn from it."""
         self._backlog |= self._rushed and self._ink_lag > self._lag
         if self._is_stale(self._ink_lag):

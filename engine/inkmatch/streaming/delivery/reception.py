@@ -63,7 +63,7 @@ class Reception:
         self.sequence = SequenceCheck()
         self.age = Age()
         self.pen_is_down = False
-        self.vouched_ms = math.inf
+        self.confirmed_until_ms = math.inf
         """A wait that ends later than this must not end yet: the publisher has promised to say if it is over."""
         self.patience_ms: float = STALE_MS
         """For how long after its end such a wait is worth ending."""
@@ -79,7 +79,7 @@ class Reception:
 
     @property
     def promised(self) -> bool:
-        return self.vouched_ms < math.inf
+        return self.confirmed_until_ms < math.inf
 
     def moved(self, seq: int | None, digest: int, points: Rows, now: float) -> None:
         """All that `admit` does for a move with the expected seq and no boot, while the pen is down."""
@@ -104,29 +104,29 @@ class Reception:
 
     def give_up(self, deadline: float) -> None:
         """No pulse has come to end this wait. If they were only held up, so was the rest of the symbol."""
-        self.vouched_ms, self._given_up_ms = math.inf, max(deadline - self._lifted[1], LONGEST_PAUSE_MS)
+        self.confirmed_until_ms, self._given_up_ms = math.inf, max(deadline - self._lifted[1], LONGEST_PAUSE_MS)
 
     def _place(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
         sequence, boot, expected = self.sequence, self.sequence.boot, self.sequence.expected
         # Without a down, a message numbered 1 is the first only for a tablet that doesn't count from 0.
         starts = message.type == "down" or not (self._sends_down or self.pen_is_down or sequence.first == 0)
-        verdict = sequence.check(message.seq, message.boot, starts, digest)
-        if verdict == "duplicate":
+        order = sequence.check(message.seq, message.boot, starts, digest)
+        if order == "duplicate":
             return Arrival.IGNORED
         if boot is not None and sequence.boot != boot:
             self.age, self.pen_is_down = Age(), False
             self._sends_down = self._sends_clock = False
             self._given_up_ms = -math.inf
-            return Arrival.FROM_ANOTHER if drawing else Arrival.NEXT if verdict == "ok" else Arrival.AFTER_GAP
-        if sequence.missing is None and verdict == "gap":
+            return Arrival.FROM_ANOTHER if drawing else Arrival.NEXT if order == "ok" else Arrival.AFTER_GAP
+        if sequence.missing is None and order == "gap":
             return Arrival.FROM_ANOTHER if drawing else Arrival.AFTER_GAP
-        if verdict == "gap" and sequence.missing:
-            return self._judge_hole(message, sequence.missing, now)
+        if order == "gap" and sequence.missing:
+            return self._place_after_hole(message, sequence.missing, now)
         restarted = message.seq is not None and expected is not None and message.seq < expected - 1
         cut_in = restarted and drawing and self.pen_is_down and message.type == "down"
         return Arrival.FROM_ANOTHER if cut_in else Arrival.NEXT
 
-    def _judge_hole(self, message: Message, missing: int, now: float) -> Arrival:
+    def _place_after_hole(self, message: Message, missing: int, now: float) -> Arrival:
         if not self.pen_is_down:
             untouched = self._hovers and self._is_idle_poll(message) and now - self._heard_ms <= LONGEST_HOLE_MS
             return Arrival.AFTER_SHORT_HOLE if untouched and missing <= 2 else Arrival.AFTER_GAP
@@ -185,9 +185,9 @@ class Reception:
             self.age.note(clock_ms, now)
         elif self._points and len(self._points[-1]) > 2 and not self._sends_clock and (lands or kind != "move"):
             self.age.note(self._points[-1][2], self._points_ms)
-        self.pen_is_down, self.vouched_ms, self._given_up_ms = kind in ("down", "move"), math.inf, -math.inf
+        self.pen_is_down, self.confirmed_until_ms, self._given_up_ms = kind in ("down", "move"), math.inf, -math.inf
         if kind == "up" and message.pulse and clock_ms is not None:
-            self._lifted, self.vouched_ms = (clock_ms, now), now
+            self._lifted, self.confirmed_until_ms = (clock_ms, now), now
             # A longer delay is a clock that stood still, or else the ink is stale whatever the pulses say.
             delay = max(self.age.delay_ms if self.age.delay_ms < STALE_MS else 0, self._delay_in_stroke(message, now))
             self.patience_ms = max(STALE_MS - delay, LEAST_PATIENCE_MS)
@@ -201,13 +201,13 @@ class Reception:
             if sequence.expected is None or seq < sequence.expected:
                 return Arrival.IGNORED
             sequence.advance(seq, None)
-            self.pen_is_down, self.vouched_ms = False, math.inf
+            self.pen_is_down, self.confirmed_until_ms = False, math.inf
             return Arrival.AFTER_GAP
         if message.clock_ms is not None and self.promised:
             self.age.note_pulse(message.clock_ms, now)
         if not message.pulse:
-            self.vouched_ms = math.inf
+            self.confirmed_until_ms = math.inf
         elif message.clock_ms is not None:
             drawn, arrived = self._lifted
-            self.vouched_ms = max(self.vouched_ms, arrived + message.clock_ms - drawn + ROUNDING_MS)
+            self.confirmed_until_ms = max(self.confirmed_until_ms, arrived + message.clock_ms - drawn + ROUNDING_MS)
         return Arrival.NEXT

@@ -22,7 +22,7 @@ def best_packing(figures: Iterable[Figure]) -> tuple[Figure, ...]:
         following: dict[int, tuple[float, tuple[Figure, ...]]] = {}
         for used, (total, taken) in readings.items():
             ahead = used >> (first - origin)
-            steps = [(ahead | bits, total + f.worth, (*taken, f)) for bits, f in options if not ahead & bits]
+            steps = [(ahead | bits, total + f.context_score, (*taken, f)) for bits, f in options if not ahead & bits]
             for state, value, path in [(ahead, total, taken), *steps]:
                 if state >> 1 not in following or value > following[state >> 1][0]:
                     following[state >> 1] = value, path

@@ -49,7 +49,7 @@ class Mark:
         """As most letters are, and few wires."""
         self.contacts: dict[int, Contact] = {}
         """With each neighbour."""
-        self.mates: set[int] = set()
+        self.word_neighbours: set[int] = set()
         """The strokes that it would make a word with, if it were writing."""
         self.sealed = False
         """Whether its result is final."""
@@ -74,11 +74,11 @@ class Page:
 
     def add(self, stroke: Stroke) -> Mark:
         mark = Mark(stroke, self._next)
-        _introduce(mark, list(dict.fromkeys([*self.before(mark, RECENT), *self._nearest(mark)])))
+        _measure_contacts(mark, list(dict.fromkeys([*self.before(mark, RECENT), *self._nearest(mark)])))
         for other in self.before(mark, LETTER_STROKES):
             if _side_by_side(mark, other):
-                mark.mates.add(other.number)
-                other.mates.add(mark.number)
+                mark.word_neighbours.add(other.number)
+                other.word_neighbours.add(mark.number)
         self.marks[mark.number] = mark
         self._next += 1
         self._points += stroke.raw_points
@@ -89,7 +89,7 @@ class Page:
     def remove(self, mark: Mark) -> None:
         for other in self.neighbours(mark):
             other.contacts.pop(mark.number, None)
-            other.mates.discard(mark.number)
+            other.word_neighbours.discard(mark.number)
         del self.marks[mark.number]
         self._next -= mark.number == self._next - 1
         self._points -= mark.stroke.raw_points
@@ -117,7 +117,7 @@ class Page:
         return [self.marks[number] for number in nearest.tolist()]
 
 
-def _introduce(mark: Mark, others: Sequence[Mark]) -> None:
+def _measure_contacts(mark: Mark, others: Sequence[Mark]) -> None:
     """Measure the contacts between a new mark and these."""
     if not others:
         return

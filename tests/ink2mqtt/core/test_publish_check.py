@@ -2,7 +2,7 @@
 
 import pytest
 
-from ink2mqtt.core import echo
+from ink2mqtt.core import publish_check
 from ink2mqtt.settings.model import BrokerSettings
 from support.brokers import Mosquitto
 from support.ink import shape
@@ -13,7 +13,7 @@ ACL = "user admin\ntopic readwrite ink/#\nuser ink2mqtt\ntopic readwrite ink/#\n
 
 @pytest.fixture
 def mosquitto(tmp_path, monkeypatch):
-    monkeypatch.setattr(echo, "GRACE_S", 0.1)
+    monkeypatch.setattr(publish_check, "GRACE_S", 0.1)
     with Mosquitto(tmp_path / "mosquitto", users=["ink2mqtt", "admin"], acl=ACL) as broker:
         broker.settings = BrokerSettings(**broker.login("admin"))
         yield broker

@@ -1,12 +1,12 @@
-"""A second look at close calls between taught symbols, and at ink near the bar, for what the network can't see."""
+"""Re-ranks close calls between taught symbols, and ink near the bar, by what the network can't see."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inkmatch.ink.drawing import Floats
-from inkmatch.matching.library import Habit
+from inkmatch.matching.drawing_features import Contender, DrawingFeatures
+from inkmatch.matching.library import CueVectors
 from inkmatch.matching.motion import proportions
-from inkmatch.matching.sight import Contender, Sight
 
 # All lower cosines only say that the ink was drawn in some other way.
 LEAST_COSINE = 0.3
@@ -17,7 +17,7 @@ class TieParams:
     """Each cue is evidence for a cosine of 1, where the symbol's examples agree on it fully."""
 
     close: float = 2
-    """Symbols this near to the best get a second look. The cues seldom add up to more."""
+    """Symbols this near to the best are re-ranked. The cues seldom add up to more."""
     order: float = 2
     flow: float = 2.5
     """Only for a single stroke: the sides of a sketch go any way."""
@@ -31,11 +31,11 @@ class TieParams:
 
 
 @dataclass(frozen=True)
-class DoubtParams:
+class MarginParams:
     """Ink that only just resembles a symbol is seldom drawn like it, unless it is meant. All of these are evidence."""
 
-    hopeless: float = -3
-    sure: float = 3.5
+    min_evidence: float = -3
+    max_evidence: float = 3.5
     fade: float = 2
     """The cues count between those two, and fade out over this much towards each. So they never reject a good shape."""
     order: float = 1.7
@@ -51,37 +51,37 @@ class DoubtParams:
     """The share of all that which counts where one example is all there is to go by."""
 
 
-TIE, DOUBT = TieParams(), DoubtParams()
+TIE, MARGIN = TieParams(), MarginParams()
 
 
-def break_ties(sight: Sight, contenders: Sequence[Contender]) -> None:
+def break_ties(drawing: DrawingFeatures, contenders: Sequence[Contender]) -> None:
     least = max(each.evidence for each in contenders) - TIE.close
     close = [each for each in contenders if each.evidence > least and each.entry.pack is None]
     for each in close if len(close) > 1 else ():
-        entry, strokes, counts = each.entry, len(sight.ink.strokes), each.entry.stroke_counts
-        each.favour += TIE.order * _cue(entry.orders, sight.order(entry, each.place), TIE.lone_order)
+        entry, strokes, counts = each.entry, len(drawing.ink.strokes), each.entry.stroke_counts
+        each.bonus += TIE.order * _cue(entry.orders, drawing.order(entry, each.place), TIE.lone_order)
         if strokes == 1:
-            cue = _cue(entry.flows, sight.flow(entry, each.place), TIE.lone_flow)
-            each.favour += TIE.flow * cue * counts[1] / len(entry.examples)
-        each.favour -= TIE.stroke_count * (len(counts) == 1 and strokes not in counts)
+            cue = _cue(entry.flows, drawing.flow(entry, each.place), TIE.lone_flow)
+            each.bonus += TIE.flow * cue * counts[1] / len(entry.examples)
+        each.bonus -= TIE.stroke_count * (len(counts) == 1 and strokes not in counts)
 
 
-def _cue(habit: Habit, vector: Floats, lone: float) -> float:
-    weight = lone if habit.agreement is None else max(0, habit.agreement)
-    return weight * (max(LEAST_COSINE, habit.likeness(vector)) - TIE.usual_cosine)
+def _cue(examples: CueVectors, vector: Floats, lone: float) -> float:
+    weight = lone if examples.agreement is None else max(0, examples.agreement)
+    return weight * (max(LEAST_COSINE, examples.likeness(vector)) - TIE.usual_cosine)
 
 
-def reconsidered(sight: Sight, best: Contender) -> float:
+def reranked(drawing: DrawingFeatures, best: Contender) -> float:
     """Its evidence, with the way of drawing in it if it is near the bar."""
     entry, evidence = best.entry, best.evidence
-    if entry.pack or not DOUBT.hopeless < evidence < DOUBT.sure:
+    if entry.pack or not MARGIN.min_evidence < evidence < MARGIN.max_evidence:
         return evidence
-    cues = DOUBT.order * max(0, entry.orders.likeness(sight.order(entry, best.place)) - LEAST_COSINE) - DOUBT.usual
-    strokes = len(sight.ink.strokes)
+    cues = MARGIN.order * max(0, entry.orders.likeness(drawing.order(entry, best.place)) - LEAST_COSINE) - MARGIN.usual
+    strokes = len(drawing.ink.strokes)
     share = entry.stroke_counts[strokes] / len(entry.examples)
-    cues += share * (DOUBT.stroke_count if strokes > 1 else DOUBT.single_stroke)
+    cues += share * (MARGIN.stroke_count if strokes > 1 else MARGIN.single_stroke)
     if not entry.turning:
-        (least, most), own = entry.proportions, proportions(sight.ink)
-        cues -= DOUBT.proportions * min(1, max(0, least - own, own - most))
-    fading = min(1, (evidence - DOUBT.hopeless) / DOUBT.fade, (DOUBT.sure - evidence) / DOUBT.fade)
-    return min(best.most, evidence + cues * fading * (1 if len(entry.examples) > 1 else DOUBT.lone_example))
+        (least, most), own = entry.proportions, proportions(drawing.ink)
+        cues -= MARGIN.proportions * min(1, max(0, least - own, own - most))
+    fading = min(1, (evidence - MARGIN.min_evidence) / MARGIN.fade, (MARGIN.max_evidence - evidence) / MARGIN.fade)
+    return min(best.max_evidence, evidence + cues * fading * (1 if len(entry.examples) > 1 else MARGIN.lone_example))

@@ -1,4 +1,4 @@
-"""What a figure is worth where it stands, in log-odds against its strokes being wires, writing or other ink."""
+"""A figure's score in its context, in log-odds against its strokes being wires, writing or other ink."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,20 +7,20 @@ from itertools import islice
 from statistics import median
 
 from inkmatch.ink.spacing import clearance
-from inkmatch.matching.candidates import score_of
+from inkmatch.matching.classifier import score_of
+from inkmatch.streaming.sketch.cohesion import strays
+from inkmatch.streaming.sketch.connections import connections
 from inkmatch.streaming.sketch.figures import Figure
 from inkmatch.streaming.sketch.page import LETTER_STROKES, Mark, Page
-from inkmatch.streaming.sketch.parts import strays
-from inkmatch.streaming.sketch.ties import ties
 
 
 @dataclass(frozen=True)
-class WorthParams:
+class ContextParams:
     """Doubt is the evidence that a figure is only a letter or a detail. Shares are of the page's scale."""
 
     line: float = 0.4
     """The most that a straight line is worth: every side, shaft and wire is one."""
-    outgrown: float = 2.0
+    extended: float = 2.0
     """Against a figure that more strokes turn into another symbol, with evidence `clear`: that is seldom by chance."""
     clear: float = 1.5
     small_share: float = 0.6
@@ -33,7 +33,7 @@ class WorthParams:
     """Size alone never rules out a taught symbol: a plan has sockets as well as beds, and no wires."""
     line_doubt: float = 1.5
     """A line begins with this, as so many letters have one."""
-    mate: float = 0.7
+    word_neighbour: float = 0.7
     """More doubt of a small figure for each stroke that it would make a word with, up to four."""
     inside: float = 2.0
     """More for lying in another symbol, as its caption does."""
@@ -42,7 +42,7 @@ class WorthParams:
     label_share: float = 0.9
     same_size: float = 1.5
     """Things of much the same size differ by less than this factor."""
-    tie: float = 1.3
+    connection: float = 1.3
     """Less for each of two wires that end on it, or each end of a connector that lands on something."""
     refused: float = 2.0
     """With more doubt than this, or than evidence, a figure is no symbol: a written o is a perfect circle."""
@@ -56,7 +56,7 @@ class WorthParams:
     """With this much evidence, hanging together counts half: words and tangles of wire hang together too."""
 
 
-WORTH = WorthParams()
+CONTEXT = ContextParams()
 
 
 class Surroundings:
@@ -68,43 +68,43 @@ class Surroundings:
         """The size of a typical symbol, or 0 while there is no telling."""
 
     def present_scale(self) -> float:
-        marks = list(islice(reversed(self._page.marks.values()), WORTH.scale_strokes))
+        marks = list(islice(reversed(self._page.marks.values()), CONTEXT.scale_strokes))
         symbols = {self._chosen[mark.number] for mark in marks if mark.number in self._chosen}
         sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
-        heights = [mark.height for mark in marks if len(mark.mates) > 1 and self._letter(mark)]
-        return max(median(sizes) if sizes else 0, WORTH.letter_heights * median(heights) if len(heights) > 3 else 0)
+        heights = [mark.height for mark in marks if len(mark.word_neighbours) > 1 and self._letter(mark)]
+        return max(median(sizes) if sizes else 0, CONTEXT.letter_heights * median(heights) if len(heights) > 3 else 0)
 
-    def worth(self, figure: Figure, holders: Iterable[Figure]) -> float:
-        """`holders` are the symbols that it might lie in."""
-        counted = score_of(figure.evidence - WORTH.resemblance) if figure.cohesion > 0 else 1
+    def context_score(self, figure: Figure, containers: Iterable[Figure]) -> float:
+        """`containers` are the symbols that it might lie in."""
+        counted = score_of(figure.evidence - CONTEXT.resemblance) if figure.cohesion > 0 else 1
         value = figure.evidence + counted * figure.cohesion - strays(figure.marks, figure.size)
         if value <= 0:
             return value
-        if any(_outgrows(rival, figure) for rival in self._figures.get(figure.marks[0].number, ())):
-            value = _lessened(value, WORTH.outgrown)
-        doubt = self._doubt(figure, holders) if self.scale else 0
-        if doubt > min(WORTH.refused, max(0, figure.evidence)):
+        if any(_extends(rival, figure) for rival in self._figures.get(figure.marks[0].number, ())):
+            value = _lessened(value, CONTEXT.extended)
+        doubt = self._doubt(figure, containers) if self.scale else 0
+        if doubt > min(CONTEXT.refused, max(0, figure.evidence)):
             return 0
-        return min(value, WORTH.line) * (1 - doubt / WORTH.refused) if figure.line else _lessened(value, doubt)
+        return min(value, CONTEXT.line) * (1 - doubt / CONTEXT.refused) if figure.line else _lessened(value, doubt)
 
     def _letter(self, mark: Mark) -> bool:
-        looped = mark.length > WORTH.letter_ink * mark.size
-        return looped and all(figure.evidence < WORTH.clear for figure in self._figures.get(mark.number, ()))
+        looped = mark.length > CONTEXT.letter_ink * mark.size
+        return looped and all(figure.evidence < CONTEXT.clear for figure in self._figures.get(mark.number, ()))
 
-    def _doubt(self, figure: Figure, holders: Iterable[Figure]) -> float:
-        most = WORTH.most_smallness if figure.result._figure else WORTH.most_taught_smallness
-        doubt = WORTH.smallness * math.log(WORTH.small_share * self.scale / figure.size)
-        doubt = doubt + WORTH.line_doubt if figure.line else min(doubt, most)
-        if doubt + WORTH.inside > 0 and any(_holds(holder, figure) for holder in holders):
-            doubt += WORTH.inside
-        doubt += max(0, min(1, doubt)) * WORTH.mate * min(len(figure.mates), 4)
-        if figure.size < WORTH.label_share * self.scale and not figure.connector and self._among_letters(figure):
-            doubt = max(doubt, WORTH.label)
+    def _doubt(self, figure: Figure, containers: Iterable[Figure]) -> float:
+        most = CONTEXT.most_smallness if figure.result._figure else CONTEXT.most_taught_smallness
+        doubt = CONTEXT.smallness * math.log(CONTEXT.small_share * self.scale / figure.size)
+        doubt = doubt + CONTEXT.line_doubt if figure.line else min(doubt, most)
+        if doubt + CONTEXT.inside > 0 and any(_contains(container, figure) for container in containers):
+            doubt += CONTEXT.inside
+        doubt += max(0, min(1, doubt)) * CONTEXT.word_neighbour * min(len(figure.word_neighbours), 4)
+        if figure.size < CONTEXT.label_share * self.scale and not figure.connector and self._among_letters(figure):
+            doubt = max(doubt, CONTEXT.label)
         if doubt <= 0:
             return 0
-        if doubt >= WORTH.refused + 2 * WORTH.tie:
+        if doubt >= CONTEXT.refused + 2 * CONTEXT.connection:
             return doubt
-        return max(0, doubt - WORTH.tie * ties(figure, self._page, self.scale))
+        return max(0, doubt - CONTEXT.connection * connections(figure, self._page, self.scale))
 
     def _among_letters(self, figure: Figure) -> bool:
         """Whether a letter of its size was written just before or after it, as labels are, one by one."""
@@ -112,7 +112,7 @@ class Surroundings:
         numbers = (*range(first - LETTER_STROKES, first), *range(last + 1, last + 1 + LETTER_STROKES))
         marks = (self._page.marks[number] for number in numbers if number in self._page.marks)
         outside = (mark for mark in marks if clearance(mark.box, figure.box) > 0)
-        alike = (mark for mark in outside if 1 / WORTH.same_size < mark.height / figure.size < WORTH.same_size)
+        alike = (mark for mark in outside if 1 / CONTEXT.same_size < mark.height / figure.size < CONTEXT.same_size)
         return any(map(self._letter, alike))
 
 
@@ -121,16 +121,16 @@ def _lessened(value: float, by: float) -> float:
     return max(value - by, value / 4)
 
 
-def _outgrows(whole: Figure, part: Figure) -> bool:
+def _extends(whole: Figure, part: Figure) -> bool:
     # From afar, almost anything passes for a detail of a larger figure, such as an arrow's head.
-    if not part.connector and (whole.connector or whole.size > WORTH.same_size * part.size):
+    if not part.connector and (whole.connector or whole.size > CONTEXT.same_size * part.size):
         return False
-    if whole.evidence < WORTH.clear or whole.cohesion < part.cohesion + WORTH.clear / 2:
+    if whole.evidence < CONTEXT.clear or whole.cohesion < part.cohesion + CONTEXT.clear / 2:
         return False
     return whole.result.candidates[0].label != part.result.candidates[0].label and whole.numbers > part.numbers
 
 
-def _holds(outer: Figure, inner: Figure) -> bool:
+def _contains(outer: Figure, inner: Figure) -> bool:
     """A letter's tail may cross the outline, so only the middle half of its height counts."""
     (x0, y0, x1, y1), (left, top, right, bottom) = outer.box, inner.box
     within = x0 < left and right < x1 and y0 < (3 * top + bottom) / 4 and (top + 3 * bottom) / 4 < y1

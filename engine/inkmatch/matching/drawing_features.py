@@ -1,4 +1,4 @@
-"""One drawing before a judge, and the symbols that contend for it."""
+"""What a classifier has measured of one drawing, and the symbols that contend for it."""
 
 import math
 from dataclasses import dataclass
@@ -21,24 +21,24 @@ CLEARLY_SAME_WAY = 0.9
 class Contender:
     entry: Entry
     place: int
-    """Among the judge's entries."""
+    """Among the classifier's entries."""
     evidence: float
     """That the ink is this symbol, whatever others there are."""
-    favour: float = 0
+    bonus: float = 0
     """What counts as well between this symbol and a rival."""
-    objection: Reason | None = None
-    most: float = math.inf
+    rejection: Reason | None = None
+    max_evidence: float = math.inf
     """The evidence that counter-examples leave it."""
 
 
-class Sight:
+class DrawingFeatures:
     """What has been worked out about the drawing so far."""
 
     def __init__(self, ink: Ink, description: Any, match: Match | None, evidence: Floats) -> None:
         self.ink = ink
         self.description = description
         self.evidence = evidence
-        """For each of the judge's entries, by shape alone."""
+        """For each of the classifier's entries, by shape alone."""
         self._match = match
         self._angles: dict[int, float] = {}
 

@@ -97,5 +97,5 @@ def test_a_gesture_comes_before_the_character_or_shape_that_looks_just_like_it()
     recognizer = Recognizer.starter(packs=["gestures", "digits", "shapes"])
     labels = ["circle", "swipe_down", "swipe_right", "arrow_right"]
     assert [recognizer.recognize(BUILTIN[label][0]).label for label in labels] == labels
-    assert recognizer.judge.characters.labels == recognizer.only([], ["digits"]).judge.labels
+    assert recognizer.classifier.characters.labels == recognizer.only([], ["digits"]).classifier.labels
     assert recognizer.only([], ["digits"]).recognize(BUILTIN["swipe_down"][0]).label == "1"

@@ -4,12 +4,12 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from inkmatch.ink.drawing import Floats
+from inkmatch.matching.drawing_features import Contender, DrawingFeatures
 from inkmatch.matching.library import Entry
-from inkmatch.matching.sight import Contender, Sight
 
 
 @dataclass(frozen=True)
-class ContestParams:
+class PrecedenceParams:
     """Evidence is log-odds."""
 
     per_lead_over_counter_example: float = 3
@@ -30,29 +30,31 @@ class ContestParams:
     """A character or a shape stays this far behind a gesture that it gives way to: enough at any strictness."""
 
 
-CONTEST = ContestParams()
+PRECEDENCE = PrecedenceParams()
 
 
-def check_lines(sight: Sight, contenders: Sequence[Contender]) -> None:
+def check_lines(drawing: DrawingFeatures, contenders: Sequence[Contender]) -> None:
     """A small arrowhead hardly shows in the methods' view of a long line, but it does in the amount of ink."""
     built_in = [each for each in contenders if each.entry.pack and each.entry.examples]
     if any(each.entry.swipe for each in built_in):
-        bare = sight.length < (CONTEST.bare_stroke if len(sight.ink.strokes) == 1 else CONTEST.bare_strokes)
+        bare = drawing.length < (PRECEDENCE.bare_stroke if len(drawing.ink.strokes) == 1 else PRECEDENCE.bare_strokes)
         for each in built_in:
-            if not each.entry.swipe if bare else each.entry.swipe and len(sight.ink.strokes) > 1:
-                each.evidence = min(each.evidence, CONTEST.refused)
+            if not each.entry.swipe if bare else each.entry.swipe and len(drawing.ink.strokes) > 1:
+                each.evidence = min(each.evidence, PRECEDENCE.refused)
 
 
 def without_counter_examples(contenders: Sequence[Contender]) -> list[Contender]:
     """The symbols, each weighed against the counter-examples: the user's, and its own pack's."""
     shapes = {each: each.evidence for each in contenders if each.entry.label is not None}
     for against in contenders:
-        if against.entry.label is None and against.evidence > CONTEST.refused:
+        if against.entry.label is None and against.evidence > PRECEDENCE.refused:
             for each, shape in shapes.items():
                 if (pack := against.entry.pack) in (None, each.entry.pack):
-                    lead = shape - against.evidence + (CONTEST.over_built_in if pack else CONTEST.over_taught)
-                    each.most = min(each.most, max(CONTEST.refused, CONTEST.per_lead_over_counter_example * lead))
-                    each.evidence = min(each.evidence, each.most)
+                    lead = shape - against.evidence + (PRECEDENCE.over_built_in if pack else PRECEDENCE.over_taught)
+                    each.max_evidence = min(
+                        each.max_evidence, max(PRECEDENCE.refused, PRECEDENCE.per_lead_over_counter_example * lead)
+                    )
+                    each.evidence = min(each.evidence, each.max_evidence)
     return list(shapes)
 
 
@@ -60,17 +62,17 @@ def give_precedence(
     contenders: Sequence[Contender], written: Container[str | None], usual: Callable[[Entry], Floats]
 ) -> None:
     """`written` are the characters, and `usual` gives the evidence that each entry has for a taught one's examples."""
-    accepting = [each for each in contenders if each.evidence > 0 and not each.objection]
+    accepting = [each for each in contenders if each.evidence > 0 and not each.rejection]
     for first in accepting:
         pack, label = first.entry.pack, first.entry.label
         for other in contenders:
             if other.entry.label == label:
                 continue
             if pack is None and other.entry.pack:
-                resemblance = max(0, float(usual(first.entry)[other.place]) - CONTEST.resembling)
-                other.favour = min(other.favour, -CONTEST.taught_first - resemblance)
+                resemblance = max(0, float(usual(first.entry)[other.place]) - PRECEDENCE.resembling)
+                other.bonus = min(other.bonus, -PRECEDENCE.taught_first - resemblance)
             elif pack and pack is not other.entry.pack and _comes_first(first.entry, other.entry, written):
-                other.evidence = min(other.evidence, first.evidence - CONTEST.gesture_first)
+                other.evidence = min(other.evidence, first.evidence - PRECEDENCE.gesture_first)
 
 
 def _comes_first(first: Entry, other: Entry, written: Container[str | None]) -> bool:

@@ -11,18 +11,18 @@ import numpy as np
 from inkmatch.ink.drawing import Floats, Ink
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import Size
-from inkmatch.matching.contest import check_lines, give_precedence, without_counter_examples
-from inkmatch.matching.facing import Facing
-from inkmatch.matching.foresight import Foresight
+from inkmatch.matching.drawing_features import Contender, DrawingFeatures
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Method, highest
 from inkmatch.matching.options import SymbolOptions
-from inkmatch.matching.second_look import break_ties, reconsidered
-from inkmatch.matching.sight import Contender, Sight
+from inkmatch.matching.precedence import check_lines, give_precedence, without_counter_examples
+from inkmatch.matching.prefixes import PrefixMatcher
+from inkmatch.matching.quarter_turns import QuarterTurns
+from inkmatch.matching.rerank import break_ties, reranked
 from inkmatch.matching.tables import Tables
 from inkmatch.matching.twins import WRONG_WAY, Twin, check_direction, twin_of
 from inkmatch.packs.pack import Pack
-from inkmatch.results import Candidate, Reason, Result, Verdict
+from inkmatch.results import Candidate, Classification, Reason, Result
 
 # The evidence by which the best must lead at the default strictness: odds of 5 to 3.
 LEAD = 0.5
@@ -37,17 +37,17 @@ def score_of(evidence: float) -> float:
     return 1 / (1 + math.exp(-evidence)) if evidence > -700 else 0.0
 
 
-def rejected(ink: Ink, reason: Reason) -> Verdict:
-    return Verdict(Result(None, 0.0, reason, [], 0.0, ink), -math.inf)
+def rejected(ink: Ink, reason: Reason) -> Classification:
+    return Classification(Result(None, 0.0, reason, [], 0.0, ink), -math.inf)
 
 
-class Judge:
+class Classifier:
     """A snapshot: a recogniser makes another after every change."""
 
     def __init__(
-        self, method: type[Method], entries: Iterable[Entry], strictness: float, library: "Judge | None" = None
+        self, method: type[Method], entries: Iterable[Entry], strictness: float, library: "Classifier | None" = None
     ) -> None:
-        """`library` is the judge of all the symbols, where `entries` are only some: a twin may be among the others."""
+        """`library` has all the symbols, where `entries` are only some: a twin may be among the others."""
         self.entries = sorted(entries, key=lambda entry: not entry.examples)
         """Those that are matched, then those that are read."""
         self.method = method
@@ -82,42 +82,42 @@ class Judge:
         return self._strictness if entry.options.strictness is None else entry.options.strictness
 
     @cached_property
-    def symbols(self) -> "Judge":
-        """The judge of all but the characters."""
+    def symbols(self) -> "Classifier":
+        """The classifier of all but the characters."""
         return self._part(lambda entry: entry.label not in self._written) if self._written else self
 
     @cached_property
-    def characters(self) -> "Judge | None":
-        """The judge of the characters alone, if there are any."""
+    def characters(self) -> "Classifier | None":
+        """The classifier of the characters alone, if there are any."""
         if not self._written or len(self._written) == len(self._by_label):
             return self if self._written else None
         return self._part(lambda entry: entry.label in self._written or not (entry.label or entry.pack))
 
     @cached_property
-    def foresight(self) -> Foresight:
+    def prefixes(self) -> PrefixMatcher:
         """Only a stream needs it."""
-        return Foresight(self._tables, self._matched, self._match)
+        return PrefixMatcher(self._tables, self._matched, self._match)
 
     @cached_property
-    def facing(self) -> Facing:
+    def quarter_turns(self) -> QuarterTurns:
         """Only a sketch needs it."""
-        return Facing(self.method, self._matched)
+        return QuarterTurns(self.method, self._matched)
 
-    def judge(self, ink: Ink, size: Size | None) -> Verdict:
+    def classify(self, ink: Ink, size: Size | None) -> Classification:
         if too_little(ink, size):
             return rejected(ink, "too_little_ink")
         if self._empty:
             return rejected(ink, "unknown")
-        sight = self.see(ink)
-        contenders, others = self.contenders(sight)
+        drawing = self.features_of(ink)
+        contenders, others = self.contenders(drawing)
         if not contenders:
             return rejected(ink, "unknown")
-        best = self._winner(sight, contenders) if len(contenders) > 1 else contenders[0]
+        best = self._winner(drawing, contenders) if len(contenders) > 1 else contenders[0]
         entry = best.entry
-        evidence = best.evidence if self.method.published else reconsidered(sight, best)
-        if len(contenders) > 1:  # a rival is as far behind the best one's final evidence as the contest left it
-            shift = evidence - best.evidence - best.favour
-            others += [(each.entry.label, each.evidence + min(0, each.favour + shift)) for each in contenders]
+        evidence = best.evidence if self.method.published else reranked(drawing, best)
+        if len(contenders) > 1:  # a rival is as far behind the best one's final evidence as precedence left it
+            shift = evidence - best.evidence - best.bonus
+            others += [(each.entry.label, each.evidence + min(0, each.bonus + shift)) for each in contenders]
             others.sort(key=_EVIDENCE, reverse=True)
         score, runner_up, seen = score_of(evidence), -math.inf, {None, entry.label}
         candidates = [_candidate((entry.label, score))]
@@ -127,7 +127,7 @@ class Judge:
                 candidates.append(_candidate((label, score_of(value) if value < evidence else score)))
                 if value > runner_up:
                     runner_up = value
-        strictness, reason = self.strictness(entry), best.objection
+        strictness, reason = self.strictness(entry), best.rejection
         if score < strictness:
             reason = "unknown"
         elif max(0, evidence - runner_up) < 2 * strictness * LEAD:
@@ -135,26 +135,26 @@ class Judge:
         label = None if reason else entry.label
         figure = label if label in self._built_in else None
         result = Result(
-            label, score, reason, candidates, sight.angle(entry, best.place), ink, _figure=figure, _size=size
+            label, score, reason, candidates, drawing.angle(entry, best.place), ink, _figure=figure, _size=size
         )
-        return Verdict(result, evidence, sight.description)
+        return Classification(result, evidence, drawing.description)
 
-    def see(self, ink: Ink, description: Any = None) -> Sight:
+    def features_of(self, ink: Ink, description: Any = None) -> DrawingFeatures:
         """By shape alone."""
         match = None
         if self._match is not None:
             description = self.method.describe(ink, False) if description is None else description
             match = self._match(description)
             if not self._read:
-                return Sight(ink, description, match, match.evidence)
+                return DrawingFeatures(ink, description, match, match.evidence)
         read = [pack.reader(ink)[places] for pack, places in self._read.items() if pack.reader]
-        return Sight(ink, description, match, np.concatenate([match.evidence, *read] if match else read))
+        return DrawingFeatures(ink, description, match, np.concatenate([match.evidence, *read] if match else read))
 
-    def contenders(self, sight: Sight) -> tuple[list[Contender], list[tuple[str | None, float]]]:
+    def contenders(self, drawing: DrawingFeatures) -> tuple[list[Contender], list[tuple[str | None, float]]]:
         """The best few symbols, with direction and counter-examples in their evidence, and then the next best."""
-        places, entries = highest(sight.evidence).tolist(), self.entries
+        places, entries = highest(drawing.evidence).tolist(), self.entries
         contenders, others, least = [], [], -math.inf
-        for place, value in zip(places, map(sight.evidence.item, places), strict=True):
+        for place, value in zip(places, map(drawing.evidence.item, places), strict=True):
             entry = entries[place]
             if value <= least:
                 others.append((entry.label, value))
@@ -162,31 +162,33 @@ class Judge:
             contenders.append(Contender(entry, place, value))
             if entry.label and least == -math.inf:
                 least = min(WRONG_WAY, value - RIVAL_RANGE)
-        check_direction(sight, contenders, entries, self._twin)
+        check_direction(drawing, contenders, entries, self._twin)
         if len(contenders) == 1 and contenders[0].entry.label and not contenders[0].entry.swipe:
             return contenders, others
         if self._built_in:
-            check_lines(sight, contenders)
+            check_lines(drawing, contenders)
         return without_counter_examples(contenders), others
 
-    def _winner(self, sight: Sight, contenders: list[Contender]) -> Contender:
+    def _winner(self, drawing: DrawingFeatures, contenders: list[Contender]) -> Contender:
         if self._built_in:
             give_precedence(contenders, self._written, self._usual_evidence)
         if not self.method.published:
-            break_ties(sight, contenders)
-        return max(contenders, key=lambda each: each.evidence + each.favour)
+            break_ties(drawing, contenders)
+        return max(contenders, key=lambda each: each.evidence + each.bonus)
 
     def _twin(self, entry: Entry) -> Twin:
         if self._library is not None:
             return self._library._twin(entry)
         if entry not in self._twins:
             example = entry.typical[0]
-            self._twins[entry] = twin_of(entry, self.see(example.ink, example.description), self.entries)
+            self._twins[entry] = twin_of(entry, self.features_of(example.ink, example.description), self.entries)
         return self._twins[entry]
 
     def _usual_evidence(self, entry: Entry) -> Floats:
         if entry not in self._usual:
-            self._usual[entry] = np.mean([self.see(each.ink, each.description).evidence for each in entry.typical], 0)
+            self._usual[entry] = np.mean(
+                [self.features_of(each.ink, each.description).evidence for each in entry.typical], 0
+            )
         return self._usual[entry]
 
     @cached_property
@@ -194,9 +196,9 @@ class Judge:
         """Where a symbol is both built in and taught, the taught entry."""
         return self._built_in | {entry.label: entry for entry in self.entries if entry.label and not entry.pack}
 
-    def _part(self, wanted: Callable[[Entry], bool]) -> "Judge":
-        return Judge(self.method, filter(wanted, self.entries), self._strictness, self._library or self)
+    def _part(self, wanted: Callable[[Entry], bool]) -> "Classifier":
+        return Classifier(self.method, filter(wanted, self.entries), self._strictness, self._library or self)
 
-    def trial(self, entries: Iterable[Entry]) -> "Judge":
-        """A judge as strict as this one, of other symbols."""
-        return Judge(self.method, entries, self._strictness)
+    def with_entries(self, entries: Iterable[Entry]) -> "Classifier":
+        """A classifier as strict as this one, of other symbols."""
+        return Classifier(self.method, entries, self._strictness)

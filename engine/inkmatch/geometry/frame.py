@@ -15,7 +15,7 @@ DIGITS = 5
 _BARB = cmath.rect(1, math.radians(30))
 
 
-class Page:
+class Frame:
     def __init__(self, ink: Ink, size: Size | None) -> None:
         self._origin, self._scale, self._size = complex(ink.positions[0]), ink.extent, size
         self._digits = DIGITS - 1 - math.floor(math.log10(ink.extent or 1))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from inkmatch.ink.strokes import Stroke
 from inkmatch.streaming.grouping import Context
+from inkmatch.streaming.sketch.context import Surroundings
 from inkmatch.streaming.sketch.figures import Figure, figures_with
 from inkmatch.streaming.sketch.packing import best_packing
 from inkmatch.streaming.sketch.page import Mark, Page
-from inkmatch.streaming.sketch.worth import Surroundings
 
 # The figures that are weighed again at one time, and those among which one choice is made.
 MOST_REVISED, MOST_RIVALS = 50, 80
@@ -16,7 +16,7 @@ MOST_REVISED, MOST_RIVALS = 50, 80
 RESCALE = 1.15
 
 
-class Reading:
+class PageSearch:
     def __init__(self, context: Context) -> None:
         self.page = Page()
         self.chosen: dict[int, Figure] = {}
@@ -25,7 +25,7 @@ class Reading:
         """The marks that are new, or read anew, since the caller took them out of this."""
         self._context = context
         self._figures: defaultdict[int, list[Figure]] = defaultdict(list)
-        self._holders: set[Figure] = set()
+        self._containers: set[Figure] = set()
         self._stale: dict[int, None] = {}  # the marks whose figures are to be weighed again, the most urgent last
         self._surroundings = Surroundings(self.page, self.chosen, self._figures)
 
@@ -40,7 +40,7 @@ class Reading:
         for figure in figures_with(mark, self.page, self.chosen, self._surroundings.scale, self._context):
             for number in () if figure.numbers in known else figure.numbers:
                 self._figures[number].append(figure)
-        self._disturb([*reversed(self.page.neighbours(mark)), mark])
+        self._mark_stale([*reversed(self.page.neighbours(mark)), mark])
         self.revise()
 
     def remove(self, mark: Mark) -> None:
@@ -69,30 +69,32 @@ class Reading:
         best, most = None, 0.0
         for figure in figures_with(mark, self.page, self.chosen, self._surroundings.scale, self._context):
             rivals = {self.chosen[number] for number in figure.numbers if number in self.chosen}
-            gain = self._surroundings.worth(figure, self._holders) - sum(rival.worth for rival in rivals)
+            gain = self._surroundings.context_score(figure, self._containers) - sum(
+                rival.context_score for rival in rivals
+            )
             if gain > most:
                 best, most = figure, gain
         self.page.remove(mark)
         return best
 
     def revise(self) -> None:
-        """Catch up with what has changed, as far as one helping of work allows."""
+        """Catch up with what has changed, as far as the limit on work allows."""
         room = MOST_REVISED
         while self._stale and room > 0:
             figures: dict[Figure, None] = {}
             while self._stale and len(figures) < room:
                 figures |= dict.fromkeys(self._figures[self._stale.popitem()[0]])
             room -= max(len(figures), MOST_REVISED // 3)
-            holders = _overlapping(self._holders, figures)
+            containers = _overlapping(self._containers, figures)
             for figure in figures:
-                figure.worth = self._surroundings.worth(figure, holders)
+                figure.context_score = self._surroundings.context_score(figure, containers)
             self._choose(list(figures))
             scale = self._surroundings.present_scale()
             if not self._surroundings.scale / RESCALE <= scale <= self._surroundings.scale * RESCALE:
                 self._surroundings.scale = scale
                 self._stale = dict.fromkeys(self.page.marks) | self._stale
 
-    def _disturb(self, marks: Iterable[Mark]) -> None:
+    def _mark_stale(self, marks: Iterable[Mark]) -> None:
         for mark in marks:
             self._stale.pop(mark.number, None)
             self._stale[mark.number] = None
@@ -105,7 +107,7 @@ class Reading:
             self._figures[number].remove(figure)
         if self._is_chosen(figure):
             self._set(figure, chosen=False)
-            self._disturb(figure.marks)
+            self._mark_stale(figure.marks)
 
     def _set(self, figure: Figure, *, chosen: bool) -> None:
         self.changed |= figure.numbers
@@ -115,25 +117,25 @@ class Reading:
             else:
                 del self.chosen[number]
         if figure.result.label and not figure.connector:
-            self._holders ^= {figure}
-            self._disturb(self.page.within(figure.box))
+            self._containers ^= {figure}
+            self._mark_stale(self.page.within(figure.box))
 
     def _choose(self, figures: list[Figure]) -> None:
         """Choose again among these and their rivals. Chosen figures beyond those stay."""
         held = (self.chosen.get(number) for figure in figures for number in figure.numbers)
-        rivals = list(dict.fromkeys([*filter(None, held), *(figure for figure in figures if figure.worth > 0)]))
+        rivals = list(dict.fromkeys([*filter(None, held), *(figure for figure in figures if figure.context_score > 0)]))
         seen = set(rivals)
         for figure in rivals:  # which grows
             if len(rivals) >= MOST_RIVALS:
                 break
             for number in figure.numbers:
-                more = [other for other in self._figures[number] if other.worth > 0 and other not in seen]
+                more = [other for other in self._figures[number] if other.context_score > 0 and other not in seen]
                 seen.update(more)
                 rivals += more
         best = best_packing(
             figure
             for figure in rivals
-            if figure.worth > 0 and all(self.chosen.get(number, figure) in seen for number in figure.numbers)
+            if figure.context_score > 0 and all(self.chosen.get(number, figure) in seen for number in figure.numbers)
         )
         for figure in rivals:
             if self._is_chosen(figure) and figure not in best:
@@ -143,9 +145,9 @@ class Reading:
                 self._set(figure, chosen=True)
 
 
-def _overlapping(holders: Iterable[Figure], figures: Iterable[Figure]) -> list[Figure]:
+def _overlapping(containers: Iterable[Figure], figures: Iterable[Figure]) -> list[Figure]:
     """Those that reach into the box around all the figures."""
     if not (boxes := [figure.box for figure in figures]):
         return []
     x0, y0, x1, y1 = (pick(sides) for pick, sides in zip((min, min, max, max), zip(*boxes, strict=True), strict=True))
-    return [h for h in holders if h.box[0] < x1 and h.box[1] < y1 and h.box[2] > x0 and h.box[3] > y0]
+    return [h for h in containers if h.box[0] < x1 and h.box[1] < y1 and h.box[2] > x0 and h.box[3] > y0]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from inkmatch.ink.strokes import Stroke
-from inkmatch.results import Verdict
+from inkmatch.results import Classification
 from inkmatch.text.layout import neighbour_cost, precedes
 from inkmatch.text.parts import PART, Part, Piece
 
@@ -46,8 +46,8 @@ class Division(NamedTuple):
     """The cost of each part's place after the one before it."""
 
 
-class Manuscript:
-    def __init__(self, recognise: Callable[[Sequence[Stroke]], Verdict], labels: frozenset[str]) -> None:
+class CharacterBeam:
+    def __init__(self, recognise: Callable[[Sequence[Stroke]], Classification], labels: frozenset[str]) -> None:
         self.strokes: list[Stroke] = []
         self._history = [[Division(0, (), ())]]
         self._recognise, self.labels = recognise, labels

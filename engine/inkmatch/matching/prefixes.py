@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import highest
 from inkmatch.matching.tables import Matcher, Tables
-from inkmatch.results import Verdict
+from inkmatch.results import Classification
 
 # The evidence for more ink where there is no telling.
 UNDECIDED = 0.0
 
 
 @dataclass(frozen=True)
-class ForesightParams:
+class PrefixParams:
     """Evidence is log-odds."""
 
     most_symbols: int = 200
@@ -32,7 +32,7 @@ class ForesightParams:
     """After a single stroke they pass with this, not 0, since a first stroke is often drawn with little care."""
 
 
-FORESIGHT = ForesightParams()
+PREFIX = PrefixParams()
 
 
 class TaughtPauses(NamedTuple):
@@ -40,20 +40,20 @@ class TaughtPauses(NamedTuple):
     number: int
 
 
-def foreseen(entries: Sequence[Entry]) -> list[Entry]:
+def with_prefixes(entries: Sequence[Entry]) -> list[Entry]:
     """Those whose beginnings are looked for."""
     symbols = [entry for entry in entries if entry.label and entry.examples]
-    return symbols if len(symbols) <= FORESIGHT.most_symbols else []
+    return symbols if len(symbols) <= PREFIX.most_symbols else []
 
 
-class Foresight:
-    """A snapshot, like the judge that it belongs to."""
+class PrefixMatcher:
+    """A snapshot, like the classifier that it belongs to."""
 
     def __init__(self, tables: Tables, entries: Sequence[Entry], match: Matcher | None) -> None:
         self._match_whole = match
         logs = [pause for entry in entries if entry.label for pause in entry.log_pauses]
         self.pauses = TaughtPauses(sum(logs) / max(1, len(logs)), len(logs))
-        symbols = foreseen(entries)
+        symbols = with_prefixes(entries)
         self._places = {entry.label: (place, entry) for place, entry in enumerate(entries)} if symbols else {}
         self._parts = [part for entry in symbols for part in entry.beginnings]
         self._owners = [entry.label for entry in symbols for _ in entry.beginnings]
@@ -62,40 +62,45 @@ class Foresight:
         self._passing: dict[tuple[int, int], float] = {}
         self._last: tuple[Any, list[tuple[int, float]]] = None, []
 
-    def beginning(self, verdict: Verdict) -> float:
+    def beginning(self, classification: Classification) -> float:
         """The evidence that the ink, accepted or not, is the beginning of some symbol."""
-        return next((likeness for _, likeness in self._nearest(verdict)), -math.inf)
+        return next((likeness for _, likeness in self._nearest(classification)), -math.inf)
 
-    def evidence_of_more(self, verdict: Verdict) -> float:
+    def evidence_of_more(self, classification: Classification) -> float:
         """How much more the ink looks like the beginning of a symbol than like a finished one."""
-        result = verdict.result
+        result = classification.result
         if not result.candidates or (label := result.candidates[0].label) not in self._places:
             return UNDECIDED
         place, entry = self._places[label]
-        nearest = self._nearest(verdict)
-        likeness = FORESIGHT.least_beginning_evidence
+        nearest = self._nearest(classification)
+        likeness = PREFIX.least_beginning_evidence
         for part, value in nearest:
-            likeness = max(likeness, value - FORESIGHT.own_beginning_evidence * (self._owners[part] == label))
-        more = likeness - verdict.evidence
+            likeness = max(likeness, value - PREFIX.own_beginning_evidence * (self._owners[part] == label))
+        more = likeness - classification.evidence
         if more < UNDECIDED:
             # However well a circle is drawn, it may be a head if some example's head passes for a circle.
-            like = (part for part, value in nearest if value > FORESIGHT.least_beginning_evidence)
-            others = [part for part in like if self._owners[part] != label][: FORESIGHT.nearest_beginnings]
-            least = FORESIGHT.first_stroke_evidence if verdict.stroke_count == 1 else 0
+            like = (part for part, value in nearest if value > PREFIX.least_beginning_evidence)
+            others = [part for part in like if self._owners[part] != label][: PREFIX.nearest_beginnings]
+            least = PREFIX.first_stroke_evidence if classification.stroke_count == 1 else 0
             if any(self._passes(part, place) > least for part in others):
                 more = UNDECIDED
-        longer = sum(examples for strokes, examples in entry.stroke_counts.items() if strokes > verdict.stroke_count)
-        more += FORESIGHT.more_strokes_evidence * longer / len(entry.examples)
+        longer = sum(
+            examples for strokes, examples in entry.stroke_counts.items() if strokes > classification.stroke_count
+        )
+        more += PREFIX.more_strokes_evidence * longer / len(entry.examples)
         return more if result.label is not None else max(more, UNDECIDED)
 
-    def _nearest(self, verdict: Verdict) -> list[tuple[int, float]]:
+    def _nearest(self, classification: Classification) -> list[tuple[int, float]]:
         """The beginnings most like the ink, with their evidence. One pen-up asks several times."""
-        if self._match_parts is None or verdict.description is None:
+        if self._match_parts is None or classification.description is None:
             return []
-        if self._last[0] is not verdict.description:
-            evidence = self._match_parts(verdict.description).evidence
+        if self._last[0] is not classification.description:
+            evidence = self._match_parts(classification.description).evidence
             parts = highest(evidence)
-            self._last = verdict.description, list(zip(parts.tolist(), evidence.take(parts).tolist(), strict=True))
+            self._last = (
+                classification.description,
+                list(zip(parts.tolist(), evidence.take(parts).tolist(), strict=True)),
+            )
         return self._last[1]
 
     def _passes(self, part: int, place: int) -> float:

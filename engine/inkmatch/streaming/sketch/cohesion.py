@@ -15,7 +15,7 @@ from inkmatch.streaming.sketch.page import Mark
 
 
 @dataclass(frozen=True)
-class PartParams:
+class CohesionParams:
     """Evidence is in log-odds, and a share is of the size of the whole."""
 
     joined: float = 2.0
@@ -49,7 +49,7 @@ class PartParams:
     """A shorter stroke counts for less, in proportion."""
 
 
-PARTS = PartParams()
+COHESION = CohesionParams()
 
 
 class Cohesion(NamedTuple):
@@ -81,19 +81,23 @@ def cohesion(marks: Sequence[Mark], box: Box, gap: float) -> Cohesion:
     """Of these strokes, oldest first. `gap` is their widest."""
     body, size = max(marks, key=lambda mark: mark.length), side(box) or 1
     places = breaks(marks)
-    first_large = next((place for place, mark in enumerate(marks) if mark.size >= PARTS.small_share * size), 0)
+    first_large = next((place for place, mark in enumerate(marks) if mark.size >= COHESION.small_share * size), 0)
     early = max((place for place in places if place <= first_large), default=0)
     parts = [_belonging(mark, body, marks, size, leeway(box)) for mark in marks[early:] if mark is not body]
-    legs = min(PARTS.most_legs, sum([part.connector for part in parts]))
-    costs = PARTS.late * len(places) + PARTS.early * early + PARTS.apart * max(0, gap / size - PARTS.close_share)
+    legs = min(COHESION.most_legs, sum([part.connector for part in parts]))
+    costs = (
+        COHESION.late * len(places)
+        + COHESION.early * early
+        + COHESION.apart * max(0, gap / size - COHESION.close_share)
+    )
     return Cohesion(sum([part.symbol for part in parts]) - costs, legs - costs)
 
 
 def strays(marks: Sequence[Mark], size: float) -> float:
     """The evidence that some of these belong to a word. It changes as the word goes on."""
-    small = [mark for mark in marks if mark.mates and mark.size < PARTS.small_share * size]
+    small = [mark for mark in marks if mark.word_neighbours and mark.size < COHESION.small_share * size]
     numbers = {mark.number for mark in marks} if small else set()
-    return PARTS.letter * sum(min(2, len(mark.mates - numbers)) for mark in small)
+    return COHESION.letter * sum(min(2, len(mark.word_neighbours - numbers)) for mark in small)
 
 
 def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float, near: float) -> Cohesion:
@@ -103,20 +107,22 @@ def _belonging(mark: Mark, body: Mark, marks: Sequence[Mark], size: float, near:
     if farthest < near:
         if mark.length > 3 * farthest:  # it runs along the rest, and not across
             again = mark.length > 0.8 * body.length and retraces(body, [mark], 2 * near)
-            return Cohesion(*[PARTS.redrawn if again else PARTS.touch_up] * 2)
+            return Cohesion(*[COHESION.redrawn if again else COHESION.touch_up] * 2)
         if mark.length < near and min(away) < near / 3:
-            return Cohesion(PARTS.dot, PARTS.dot)
+            return Cohesion(COHESION.dot, COHESION.dot)
     # 1 for a stroke that spends nearly all its length getting away.
     leaving = min(1, (farthest - min(away)) / (0.9 * mark.length or 1)) ** 2
-    evidence = (1 - leaving) * PARTS.joined * min(1, mark.length / (PARTS.full_share * size)) + leaving * PARTS.stub
+    evidence = (1 - leaving) * COHESION.joined * min(
+        1, mark.length / (COHESION.full_share * size)
+    ) + leaving * COHESION.stub
     before = _carried_on(mark, others, marks) if leaving > 0.15 and not mark.curled else None
-    return Cohesion(evidence, PARTS.leg / min(2, abs(before.number - mark.number)) if before else evidence)
+    return Cohesion(evidence, COHESION.leg / min(2, abs(before.number - mark.number)) if before else evidence)
 
 
 def leeway(box: Box) -> float:
     """How far a touch-up may stray. It is less in a flat shape, whose caption lies close to its sides."""
     short = min(box[2] - box[0], box[3] - box[1])
-    return PARTS.on_share * min(side(box), max(1.5 * short, side(box) / 2))
+    return COHESION.on_share * min(side(box), max(1.5 * short, side(box) / 2))
 
 
 def retraces(mark: Mark, marks: Sequence[Mark], near: float) -> bool:
@@ -134,7 +140,7 @@ def _carried_on(mark: Mark, others: Sequence[Mark], marks: Sequence[Mark]) -> Ma
     """A stroke that meets this one end to end, where nothing else is."""
     for other in others:
         back = other.to(mark)
-        near = PARTS.close_share * min(max(mark.size, other.size), 2 * min(mark.size, other.size))
+        near = COHESION.close_share * min(max(mark.size, other.size), 2 * min(mark.size, other.size))
         if back.tips < near and abs(other.ends[0] - other.ends[1]) > other.size / 2:
             thirds = (other.to(third) for third in marks if third is not mark)
             if all((third.first if back.first < back.last else third.last) > 2 * near for third in thirds):

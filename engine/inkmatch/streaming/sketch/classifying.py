@@ -5,9 +5,9 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from inkmatch.ink.strokes import Stroke, ink_of
-from inkmatch.matching.candidates import Judge
+from inkmatch.matching.classifier import Classifier
 from inkmatch.packs.shapes import SHAPES
-from inkmatch.results import Verdict
+from inkmatch.results import Classification
 from inkmatch.streaming.grouping import Context
 
 # A symbol that faces another way than its examples has this much less evidence: most face the way they were taught.
@@ -15,30 +15,32 @@ TURNED = 1.5
 # Taps are told as on a surface this much smaller: a whole diagram shares the room that one gesture has.
 SURFACE_SHARE = 0.25
 
-_judges: WeakKeyDictionary[Judge, Judge] = WeakKeyDictionary()
+_classifiers: WeakKeyDictionary[Classifier, Classifier] = WeakKeyDictionary()
 
 
-def judged(strokes: Sequence[Stroke], context: Context) -> Verdict:
-    judge = _for_diagrams(context.recognizer.judge)
+def classified(strokes: Sequence[Stroke], context: Context) -> Classification:
+    classifier = _for_diagrams(context.recognizer.classifier)
     ink, surface = ink_of(strokes, context.recognizer.segmenting), context.size
     size = surface and [SURFACE_SHARE * side for side in surface]
-    verdict = judge.judge(ink, size)
-    upright = max(0, verdict.evidence)
-    degrees, evidence = judge.facing.best_turn(verdict) or (0, upright)
+    classification = classifier.classify(ink, size)
+    upright = max(0, classification.evidence)
+    degrees, evidence = classifier.quarter_turns.best_turn(classification) or (0, upright)
     if evidence > upright:
-        result, evidence, _ = judge.judge(ink.turned(-degrees), size)
-        if result.label in judge.facing.labels and evidence - TURNED > upright:
-            return Verdict(replace(result, angle=float(degrees), _drawing=ink, _size=surface), evidence - TURNED)
-    return Verdict(replace(verdict.result, _size=surface) if surface else verdict.result, verdict.evidence)
+        result, evidence, _ = classifier.classify(ink.turned(-degrees), size)
+        if result.label in classifier.quarter_turns.labels and evidence - TURNED > upright:
+            return Classification(replace(result, angle=float(degrees), _drawing=ink, _size=surface), evidence - TURNED)
+    return Classification(
+        replace(classification.result, _size=surface) if surface else classification.result, classification.evidence
+    )
 
 
-def _for_diagrams(judge: Judge) -> Judge:
+def _for_diagrams(classifier: Classifier) -> Classifier:
     """A swipe is any wire, and the shapes pack knows its shapes at more proportions than the gestures pack does."""
-    if judge not in _judges:
-        entries = judge.symbols.entries
+    if classifier not in _classifiers:
+        entries = classifier.symbols.entries
         shapes = {entry.label for entry in entries if entry.pack is SHAPES}
         shapes |= {"arrow_right"} if "arrow" in shapes else set()
-        _judges[judge] = judge.trial(
+        _classifiers[classifier] = classifier.with_entries(
             entry for entry in entries if entry.pack in (None, SHAPES) or not (entry.swipe or entry.label in shapes)
         )
-    return _judges[judge]
+    return _classifiers[classifier]

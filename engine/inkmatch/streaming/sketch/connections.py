@@ -11,14 +11,16 @@ REACH, LEAST_WIRE = 0.4, 0.7
 LEAST_LANDING = 1 / 3
 
 
-def ties(figure: Figure, page: Page, scale: float) -> int:
+def connections(figure: Figure, page: Page, scale: float) -> int:
     """Up to two: the wires that end on a symbol, or the ends of a connector that land on something."""
-    mates = figure.mates
+    word_neighbours = figure.word_neighbours
     others = [page.marks[n] for n in {number for mark in figure.marks for number in mark.contacts} - figure.numbers]
     if figure.connector:
-        return _landings(figure, [m for m in others if m.size > LEAST_LANDING * scale and m.number not in mates])
+        return _landings(
+            figure, [m for m in others if m.size > LEAST_LANDING * scale and m.number not in word_neighbours]
+        )
     # A short, level wire lies beside a symbol just as the next letter would.
-    wires = (m for m in others if m.number not in mates or (m.height < m.size / 2 and not m.curled))
+    wires = (m for m in others if m.number not in word_neighbours or (m.height < m.size / 2 and not m.curled))
     return min(2, sum(_ends_on(wire, figure) for wire in wires))
 
 

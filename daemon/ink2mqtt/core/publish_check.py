@@ -7,7 +7,7 @@ import asyncio
 import logging
 
 from ink2mqtt.mqtt import Connection
-from ink2mqtt.mqtt.gate import Letter
+from ink2mqtt.mqtt.gate import OutgoingMessage
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol.topics import Topics, matches, tablet_of
@@ -20,13 +20,13 @@ log = logging.getLogger(__name__)
 GRACE_S = 1.0
 
 
-class Echo:
+class PublishCheck:
     def __init__(self, settings: Settings, router: Router, link: Link) -> None:
         self.trouble: str | None = None
         """Set while no result is known to get through."""
         self.on_changed: Signal[[]] = Signal()
         self._link = link
-        self._awaited: Letter | None = None
+        self._awaited: OutgoingMessage | None = None
         self._sent = asyncio.Event()
         self._last_heard = self._last_missed = ""
         topics, tablets = Topics(settings.base_topic), {tablet_of(each) for each in settings.pen_filters}
@@ -35,12 +35,12 @@ class Echo:
         for topic_filter in self._filters:
             router.subscribe(topic_filter, self._hear, qos=0)
 
-    def expect(self, letter: Letter) -> None:
+    def expect(self, message: OutgoingMessage) -> None:
         """One result at a time is followed."""
         if self._awaited is None and any(
-            matches(each, letter.topic) and each not in self._link.refused for each in self._filters
+            matches(each, message.topic) and each not in self._link.refused for each in self._filters
         ):
-            self._awaited = letter
+            self._awaited = message
             self._sent.set()
 
     async def watch(self, connection: Connection) -> None:
@@ -48,13 +48,13 @@ class Echo:
             await self._sent.wait()
             await asyncio.sleep(GRACE_S / 2)
             self._sent.clear()
-            if letter := self._awaited:
+            if message := self._awaited:
                 await self._link.sync(connection)
                 await asyncio.sleep(GRACE_S / 2)
-                if self._awaited is letter:
+                if self._awaited is message:
                     self._awaited = None
-                    if not letter.refusal and not self._link.overloaded:
-                        self._miss(letter.topic)
+                    if not message.refusal and not self._link.overloaded:
+                        self._miss(message.topic)
 
     def reset(self) -> None:
         self.trouble = self._awaited = None

@@ -22,7 +22,7 @@ from ink2mqtt.system.signals import Signal
 log = logging.getLogger(__name__)
 
 
-class Claims:
+class DuplicateGuard:
     def __init__(self, settings: Settings, router: Router, link: Link) -> None:
         self.on_displaced: Signal[[SetupError]] = Signal()
         self.standing = True

@@ -2,13 +2,13 @@ import pytest
 
 from inkmatch import BUILTIN, Recognizer, SegmentParams, as_strokes
 from inkmatch.ink.drawing import Ink
-from inkmatch.matching.foresight import UNDECIDED
+from inkmatch.matching.prefixes import UNDECIDED
 from support.ink import NEW_SYMBOL, shape
 
 
 def more(recognizer, strokes):
-    judge = recognizer.judge
-    return judge.foresight.evidence_of_more(judge.judge(Ink(as_strokes(strokes), SegmentParams()), None))
+    classifier = recognizer.classifier
+    return classifier.prefixes.evidence_of_more(classifier.classify(Ink(as_strokes(strokes), SegmentParams()), None))
 
 
 def test_ink_with_fewer_strokes_than_its_examples_is_likelier_to_go_on():
