@@ -19,6 +19,7 @@ from inkmatch.matching.precedence import check_lines, give_precedence, without_c
 from inkmatch.matching.prefixes import PrefixMatcher
 from inkmatch.matching.quarter_turns import QuarterTurns
 from inkmatch.matching.rerank import break_ties, reranked
+from inkmatch.matching.swipes import Swipes
 from inkmatch.matching.tables import Tables
 from inkmatch.matching.twins import WRONG_WAY, Twin, check_direction, twin_of
 from inkmatch.packs.pack import Pack
@@ -109,6 +110,8 @@ class Classifier:
         if self._empty:
             return rejected(ink, "unknown")
         drawing = self.features_of(ink)
+        if not self.method.published:
+            self._swipes.weigh(ink, drawing.evidence)
         contenders, others = self.contenders(drawing)
         if not contenders:
             return rejected(ink, "unknown")
@@ -190,6 +193,10 @@ class Classifier:
                 [self.features_of(each.ink, each.description).evidence for each in entry.typical], 0
             )
         return self._usual[entry]
+
+    @cached_property
+    def _swipes(self) -> Swipes:
+        return Swipes(self._matched)
 
     @cached_property
     def _by_label(self) -> dict[str, Entry]:

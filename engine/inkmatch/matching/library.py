@@ -26,6 +26,8 @@ TYPICAL_EXAMPLES = 3
 MOTION_EXAMPLES = 12
 # A stroke there and back is a line if it stays this close to one, as a share of its length.
 THIN = 0.2
+# Lines go one way if the mean of their unit moves is this long.
+SAME_HEADING = 0.9
 
 
 class Beginning(NamedTuple):
@@ -150,6 +152,15 @@ class Entry:
     def swipe(self) -> bool:
         examples = self.typical[:1] if self.pack else self.examples.values()
         return not self.turning and bool(examples) and all(example.line for example in examples)
+
+    @cached_property
+    def heading(self) -> complex:
+        """The sum of its examples' unit moves from end to end, if they are straight lines that go one way. Else 0."""
+        if not (self.swipe and all(example.ink.straight for example in self.typical)):
+            return 0
+        moves = [complex(each.ink.positions[-1] - each.ink.positions[0]) for each in self.typical]
+        total = sum(move / abs(move) for move in moves)
+        return total if abs(total) > SAME_HEADING * len(moves) else 0
 
     @cached_property
     def flows(self) -> CueVectors:
