@@ -48,6 +48,7 @@ class _Message:
     made_at: float
     points: list[list[float]] = field(default_factory=list)
     size: Sequence[float] | None = None
+    lost_ms: float | None = None
 
 
 class PenPublisher:
@@ -109,9 +110,10 @@ class PenPublisher:
 
     def down(self, points: Points = (), size: Sequence[float] | None = None) -> None:
         """`size` is the surface's width and height, which lets the daemon tell a tap from a swipe."""
-        if self._muted_until is not None and clock.now_ms() >= self._muted_until:
-            self._muted_until = None
-        self._add("down", points, size)
+        lost_ms = None
+        if self._muted_until is not None and (rested := clock.now_ms() - self._muted_until) >= 0:
+            self._muted_until, lost_ms = None, self._quiet_ms + rested
+        self._add("down", points, size, lost_ms)
 
     def move(self, points: Points) -> None:
         self._add("move", points)
@@ -148,7 +150,9 @@ class PenPublisher:
         """Never returns, but raises what trying again can't cure, such as an unreadable password file."""
         await self._unless_failed(asyncio.Event())
 
-    def _add(self, kind: str, points: Points = (), size: Sequence[float] | None = None) -> None:
+    def _add(
+        self, kind: str, points: Points = (), size: Sequence[float] | None = None, lost_ms: float | None = None
+    ) -> None:
         now = clock.now_ms()
         if not self.connected:
             self.abandon(f"not connected to {self._broker.address}")
@@ -159,7 +163,7 @@ class PenPublisher:
         rows = [[value if type(value) is int else float(value) for value in point] for point in points]
         self.is_down = kind in ("down", "move")
         if kind == "down":
-            self._queue.append(_Message("down", now, size=size and tuple(map(float, size))))
+            self._queue.append(_Message("down", now, size=size and tuple(map(float, size)), lost_ms=lost_ms))
         for row in rows:
             last = self._queue[-1] if self._queue else None
             if last is None or last.kind not in ("down", "move") or not _has_room(last, row):
@@ -242,7 +246,9 @@ class PenPublisher:
         self._in_flight, self._daemon_has_ink = message, message.kind != "cancel"
         frame_ends = clock.now_ms() + FRAME_MS
         self._lifted_ms = message.made_at if message.kind == "up" else None
-        payload = self._pen.write(message.kind, message.points, message.size, clock_ms=message.made_at, pulse=True)
+        payload = self._pen.write(
+            message.kind, message.points, message.size, clock_ms=message.made_at, pulse=True, lost_ms=message.lost_ms
+        )
         await connection.publish(self._topic, payload)
         self._check_age()
         self._in_flight = None

@@ -14,6 +14,8 @@ MAX_STROKES = 200
 MAX_NUMBER = 1e15
 # The pause that ends any symbol: a longer one is a break, not drawing.
 LONGEST_PAUSE_MS = 2000
+# The same for a text, whose writer may stop to think.
+LONGEST_TEXT_PAUSE_MS = 5000
 
 
 def check_size(size: Any) -> None:

@@ -15,7 +15,7 @@ from inkmatch.streaming.delivery import SequenceCheck
 from inkmatch.streaming.events import Event, Preview
 from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
-from inkmatch.streaming.writing_whole import read
+from inkmatch.streaming.decoder import read
 from inkmatch.text.expectation import NumberRange, Words
 from inkmatch.text.result import Text
 

@@ -60,10 +60,6 @@ class Classification(NamedTuple):
         """Whether the ink was accepted as a built-in symbol."""
         return self.result._figure is not None
 
-    @property
-    def stroke_count(self) -> int:
-        return len(self.result._drawing.strokes)
-
 
 @dataclass(frozen=True)
 class Symbol(Result):
@@ -73,6 +69,8 @@ class Symbol(Result):
     """Their indices, counted from the stream's start."""
     replaces: tuple[tuple[int, ...], ...] = ()
     """In a sketch, the `strokes` of each earlier result that this one takes the place of."""
+    in_sketch: bool = False
+    """Whether it was drawn in sketch mode, whatever the mode is by now. Such a result is not meant to trigger."""
 
     @property
     def ink(self) -> list[list[list[float]]]:

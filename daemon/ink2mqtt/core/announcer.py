@@ -18,21 +18,22 @@ class Announcer:
     def announce(self, events: list[Event], due_ms: float, age: Age, points: int) -> bool:
         """Returns whether any of them was a result."""
         stream, results = self._stream, list[ResultEvent]()
-        sketch = stream.params.mode == "sketch" and not stream.whole
-        # A sketch fires nothing, so its page is better late than with strokes missing.
-        stale = any(not isinstance(event, Preview) for event in events) and age.check_result() and not sketch
+        stale = any(not isinstance(event, Preview) for event in events) and age.check_result()
         for event in events:
             if isinstance(event, Preview):
-                if event.wait_ms is not None and (stream.whole or (age.newest_is_stale and not sketch)):
-                    event = replace(event, label=None, text=None)  # it says what will fire
+                late = age.newest_is_stale and stream.params.mode != "sketch"
+                if event.wait_ms is not None and (stream.whole or late):
+                    event = replace(event, label=None, labels=(), text=None)  # it says what will fire
                 self._events.on_preview(self._tablet, event)
-            else:
-                replaced = event.replaces if isinstance(event, Symbol) else ()
-                ids = tuple(self._ids[strokes] for strokes in replaced if strokes in self._ids)
-                results.append(ResultEvent(self._tablet, event, due_ms, stream.whole, points, stale, sketch, ids))
-                self._events.on_result(results[-1])
-        if sketch:
-            self._remember(results)
+                continue
+            sketch, replaced = (event.in_sketch, event.replaces) if isinstance(event, Symbol) else (False, ())
+            ids = tuple(self._ids[strokes] for strokes in replaced if strokes in self._ids)
+            # A sketch fires nothing, so its page is better late than with strokes missing.
+            results.append(
+                ResultEvent(self._tablet, event, due_ms, stream.whole, points, stale and not sketch, sketch, ids)
+            )
+            self._events.on_result(results[-1])
+        self._remember([result for result in results if result.sketch])
         return bool(results)
 
     def _remember(self, results: list[ResultEvent]) -> None:

@@ -84,13 +84,13 @@ class Tablet:
         self.complaints = Complaints(shared.events)
         # The throttle's: what the tablet may still spend, and the messages that wait for it, with their arrival times.
         self.allowance, self.backlog, self.backlog_bytes = allowance, deque[tuple[bytes, float]](), 0
-        self._reception = Reception()
+        self.reception = Reception()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
         self._renew()
 
     def take(self, payload: bytes, now: float) -> None:
-        shared, reception, deadline = self._shared, self._reception, self.stream.deadline
+        shared, reception, deadline = self._shared, self.reception, self.stream.deadline
         try:
             message, seq = wire.decode(payload, MAX_PEN_BYTES), reception.sequence.expected
             # Nearly every message is simply more of the stroke under the pen.
@@ -134,7 +134,7 @@ class Tablet:
 
     def settle(self, events: list[Event], due_ms: float) -> None:
         """Pass on what the stream gave, and set the timer to its deadline."""
-        if events and self._announcer.announce(events, due_ms, self._reception.age, self.points):
+        if events and self._announcer.announce(events, due_ms, self.reception.age, self.points):
             self._count_points()
             self._shared.paces.keep(self.name, self.stream.pauses)
         if (deadline := self.stream.deadline) is None:
@@ -146,8 +146,9 @@ class Tablet:
             self._set_timer(due)
 
     def _take_any(self, event: PenEvent, digest: int, arrived: float) -> None:
-        shared, reception = self._shared, self._reception
+        shared, reception = self._shared, self.reception
         boot, expected, was_down = reception.sequence.boot, reception.sequence.expected, reception.pen_is_down
+        reception.longest_pause_ms = self.stream.longest_pause_ms
         arrival = reception.admit(event, digest, arrived, drawing=self.stream.pending_points > 0)
         if arrival is Arrival.IGNORED:
             shared.counters.duplicates += event.type != "pulse"
@@ -229,31 +230,27 @@ class Tablet:
 
     def _due(self, deadline: float) -> float:
         """A wait that only a pulse may end needs a timer just for giving up."""
-        return deadline if deadline <= self._reception.confirmed_until_ms else deadline + self._reception.patience_ms
+        return deadline if deadline <= self.reception.confirmed_until_ms else deadline + self.reception.patience_ms
 
     def _on_timer(self) -> None:
         self._timer, self._timer_ms = None, math.inf
         deadline, now = self.stream.deadline, clock.now_ms()
         if deadline is None or self._due(deadline) > now:
             self.settle([], now)
-        elif self._reception.promised and deadline <= self._reception.confirmed_until_ms:
+        elif self.reception.promised and deadline <= self.reception.confirmed_until_ms:
             self._tick()
         else:
             self._shared.link.when_caught_up(self._tick)
 
     def _tick_if_confirmed(self, now: float) -> None:
         deadline = self.stream.deadline
-        if (
-            deadline is not None
-            and deadline <= min(now, self._reception.confirmed_until_ms)
-            and self._reception.promised
-        ):
+        if deadline is not None and deadline <= min(now, self.reception.confirmed_until_ms) and self.reception.promised:
             self._tick()
         else:
             self.settle([], now)
 
     def _tick(self) -> None:
-        deadline, now, reception = self.stream.deadline, clock.now_ms(), self._reception
+        deadline, now, reception = self.stream.deadline, clock.now_ms(), self.reception
         # The throttle sets the timer again when the backlog is empty.
         if deadline is None or self.backlog:
             return
@@ -270,7 +267,7 @@ class Tablet:
 
     def _is_in_doubt(self) -> bool:
         """Whether the rest of the symbol may be stuck in an overloaded broker."""
-        stuck = self._shared.link.overloaded and not self._reception.promised
+        stuck = self._shared.link.overloaded and not self.reception.promised
         return stuck and self.state is State.DRAWING and not self.stream.conclusive
 
     def _refuse(self, payload: bytes, why: str) -> None:
@@ -278,4 +275,4 @@ class Tablet:
         self.complaints.add(self.name, why)
         with contextlib.suppress(UserError):
             if type(seq := wire.decode(payload, MAX_PEN_BYTES).get("seq")) is int:
-                self._reception.sequence.excuse(seq)
+                self.reception.sequence.excuse(seq)

@@ -14,7 +14,6 @@ from ink2mqtt.mqtt.link import Link
 from ink2mqtt.protocol.topics import MAX_TABLET_LENGTH, PROBE_TABLET, check_tablet, tablet_of
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
-from inkmatch.limits import LONGEST_PAUSE_MS
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +98,9 @@ class Tablets:
         return [tablet for tablet in self.known.values() if tablet.state is not State.IDLE]
 
     def _trust(self) -> None:
-        self._shared.doubtful = False
+        self._shared.doubtful, now = False, clock.now_ms()
+        for tablet in self.known.values():
+            tablet.reception.resume(now)
 
     def _lose_broker(self) -> None:
         self._shared.doubtful, now = True, clock.now_ms()
@@ -140,7 +141,7 @@ class Tablets:
             return None
         self.known[name] = self._idle[name] = tablet = Tablet(name, self._shared, self._throttle.new_allowance())
         # It may be one that was turned away, and in mid-symbol.
-        if now < self._turned_away_ms + LONGEST_PAUSE_MS:
+        if now < self._turned_away_ms + tablet.stream.longest_pause_ms:
             tablet.interrupt(now)
         return tablet
 

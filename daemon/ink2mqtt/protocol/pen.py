@@ -28,6 +28,7 @@ class PenWriter:
         preview: bool = False,
         clock_ms: float | None = None,
         pulse: bool = False,
+        lost_ms: float | None = None,
     ) -> bytes:
         """What is empty is left out, and so is what the kind has no use for. `pulse` promises another pulse."""
         self._seq += kind != "pulse"
@@ -35,7 +36,11 @@ class PenWriter:
         if kind != "move":
             message |= {"boot": self._boot, "clock_ms": None if clock_ms is None else round(clock_ms)}
         if kind == "down":
-            message |= {"size": size, "preview": preview or None}
+            message |= {
+                "size": size,
+                "preview": preview or None,
+                "lost_ms": None if lost_ms is None else round(lost_ms),
+            }
         elif kind in ("up", "pulse"):
             message["pulse"] = pulse or None
         return encode({key: value for key, value in message.items() if value is not None}, self._output)
@@ -50,6 +55,7 @@ class PenEvent(NamedTuple):
     preview: bool = False
     clock_ms: float | None = None
     pulse: bool = False
+    lost_ms: float | None = None
 
 
 def decode_event(payload: bytes) -> PenEvent:
@@ -89,18 +95,23 @@ def as_event(message: dict[str, Any]) -> PenEvent:
         seq = int(seq)
     if kind == "move" and "boot" not in message and "size" not in message and "preview" not in message:
         # Simple firmware sends one of these for each point, and a named tuple's own constructor takes twice as long.
-        return tuple.__new__(PenEvent, (kind, points, seq, None, None, False, None, False))
-    boot, size, clock_ms, pulse = _boot(message.get("boot")), message.get("size"), message.get("clock_ms"), False
+        return tuple.__new__(PenEvent, (kind, points, seq, None, None, False, None, False, None))
+    boot, size, clock_ms, pulse = _boot(message.get("boot")), message.get("size"), _ms(message, "clock_ms"), False
     try:
         check_size(size)
     except InkError as error:
         raise UserError(str(error)) from None
-    if clock_ms is not None and not (type(clock_ms) in (int, float) and abs(clock_ms) <= MAX_NUMBER):
-        raise UserError(f"clock_ms must be a number of milliseconds, not {quote(clock_ms)}")
     if kind in ("up", "pulse") and (pulse := _flag(message, "pulse")) and clock_ms is None:
         raise UserError("a message that promises a pulse needs clock_ms")
     size = (float(size[0]), float(size[1])) if size else None
-    return PenEvent(kind, points, seq, boot, size, _flag(message, "preview"), clock_ms, pulse)
+    return PenEvent(kind, points, seq, boot, size, _flag(message, "preview"), clock_ms, pulse, _ms(message, "lost_ms"))
+
+
+def _ms(message: dict[str, Any], key: str) -> float | None:
+    value: float | None = message.get(key)
+    if value is not None and not (type(value) in (int, float) and abs(value) <= MAX_NUMBER):
+        raise UserError(f"{key} must be a number of milliseconds, not {quote(value)}")
+    return value
 
 
 def _flag(message: dict[str, Any], key: str) -> bool:

@@ -62,6 +62,7 @@ class ResultMessage(Recognition, InSketch):
 
 class PreviewMessage(Guess):
     tablet: str
+    labels: Sequence[str]
     text: str | None
     wait_ms: int | None
 
@@ -116,6 +117,7 @@ def as_preview(tablet: str, preview: "Preview") -> PreviewMessage:
     return {
         "tablet": tablet,
         "label": preview.label,
+        "labels": preview.labels,
         "text": preview.text,
         "score": round(preview.score, 4),
         "wait_ms": None if preview.wait_ms is None else round(preview.wait_ms),

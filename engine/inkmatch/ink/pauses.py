@@ -9,5 +9,5 @@ from inkmatch.limits import LONGEST_PAUSE_MS
 LEAST_PAUSE_MS = 30
 
 
-def log_pauses(pauses: Iterable[float | None]) -> list[float]:
-    return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= LONGEST_PAUSE_MS]
+def log_pauses(pauses: Iterable[float | None], longest: float = LONGEST_PAUSE_MS) -> list[float]:
+    return [math.log(pause) for pause in pauses if pause is not None and LEAST_PAUSE_MS <= pause <= longest]

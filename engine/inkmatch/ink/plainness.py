@@ -20,10 +20,14 @@ def is_plain(ink: Ink) -> bool:
         return False  # a dot is a detail, and details come later in a sketch
     if len(ink.segments) <= 2:
         return not _is_tick(ink)
+    return outline_share(ink) >= OUTLINE_SHARE
+
+
+def outline_share(ink: Ink) -> float:
     travelled = np.concatenate([[0], np.abs(ink.steps()).cumsum()])
     reach = (np.interp(_MARKS * travelled[-1], travelled, ink.positions)[:, None] * _DIRECTIONS).real
     depths = (reach.max(0) - reach).min(1)
-    return bool((depths < OUTLINE_DEPTH * ink.extent).mean() >= OUTLINE_SHARE)
+    return float((depths < OUTLINE_DEPTH * ink.extent).mean())
 
 
 def _is_tick(ink: Ink) -> bool:

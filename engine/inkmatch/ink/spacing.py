@@ -9,10 +9,6 @@ from inkmatch.ink.strokes import Stroke
 
 # A line has no width, so overlap with one is measured against this share of the larger side.
 LEAST_WIDTH = 0.25
-# Ink that comes this close, as a share of the larger side, touches.
-TOUCH = 0.06
-# Only this many strokes on either side of a cut are tried for that, which bounds the work.
-NEIGHBOURS = 4
 
 
 def box_of(strokes: Sequence[Stroke]) -> Box:
@@ -37,10 +33,3 @@ def clearance(a: Box, b: Box) -> float:
         else:
             best = max(best, gap / max(min(a[high] - a[low], b[high] - b[low]), LEAST_WIDTH * scale))
     return best
-
-
-def touching(ours: Sequence[Stroke], theirs: Sequence[Stroke], scale: float) -> bool:
-    """Whether the end of one run touches the start of the next."""
-    a = np.concatenate([stroke.outline for stroke in ours[-NEIGHBOURS:]])
-    b = np.concatenate([stroke.outline for stroke in theirs[:NEIGHBOURS]])
-    return bool(np.abs(a[:, None] - b).min() < TOUCH * scale)

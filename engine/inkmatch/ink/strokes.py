@@ -12,7 +12,18 @@ import numpy as np
 from inkmatch.errors import InkError
 from inkmatch.ink.cleaning import cleaned
 from inkmatch.ink.cleaning.bounces import BOUNCE, bounced, joined
-from inkmatch.ink.drawing import NUMBER_RANGE, POINT_FORMS, Box, Floats, Ink, Points, Positions, array_of
+from inkmatch.ink.drawing import (
+    NUMBER_RANGE,
+    POINT_FORMS,
+    Box,
+    Floats,
+    Ink,
+    Points,
+    Positions,
+    Strokes,
+    array_of,
+    as_strokes,
+)
 from inkmatch.ink.segments import Ends, Segmenter, SegmentParams
 from inkmatch.limits import MAX_NUMBER, MAX_POINTS
 
@@ -81,11 +92,20 @@ class Stroke:
         return sum(map(len, self.raw))
 
     @cached_property
+    def travelled(self) -> Floats:
+        """The length of the path up to each point."""
+        travelled = np.zeros(len(self.points))
+        np.abs(self.ink.steps()).cumsum(out=travelled[1:])
+        return travelled
+
+    @property
+    def length(self) -> float:
+        return self.travelled.item(-1)
+
+    @cached_property
     def outline(self) -> Positions:
         """Evenly spaced points, few enough to compare with another stroke's."""
-        positions = self.ink.positions
-        travelled = np.abs(np.diff(positions, prepend=positions[0])).cumsum()
-        return np.asarray(np.interp(_OUTLINE * travelled[-1], travelled, positions))
+        return np.asarray(np.interp(_OUTLINE * self.length, self.travelled, self.ink.positions))
 
 
 def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None, absence: float) -> Stroke:
@@ -96,13 +116,28 @@ def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None
 
 def resumed(before: Stroke, after: Stroke) -> Stroke | None:
     """The two as one, if the pen only bounced between them."""
-    if after.pause is None or after.pause >= BOUNCE.longest_ms:
+    if after.pause is None or after.pause >= BOUNCE.longest_ms or after.index != before.indices.stop:
         return None
     ours, theirs = joined(*before.raw), joined(*after.raw)
     if not bounced(ours, theirs, after.pause):
         return None
     drawn = before.ink.with_strokes([joined(ours, theirs)])
     return _clean_stroke(before.index, before.raw + after.raw, drawn, before.pause, before.absence)
+
+
+def strokes_of(drawing: Strokes, segmenting: SegmentParams) -> list[Stroke]:
+    """A whole drawing's, as a stream would have them."""
+    strokes: list[Stroke] = []
+    lifted = math.nan
+    for index, points in enumerate(as_strokes(drawing)):
+        pause = _time(points[0].tolist()) - lifted
+        known = max(pause, 0) if pause >= -CLOCK_AGREEMENT_MS else None
+        stroke = _clean_stroke(index, [points], Ink([points], segmenting), known, math.inf if known is None else known)
+        while strokes and (whole := resumed(strokes[-1], stroke)):
+            stroke, strokes = whole, strokes[:-1]
+        strokes.append(stroke)
+        lifted = _time(points[-1].tolist())
+    return strokes
 
 
 def ink_of(strokes: Sequence[Stroke], segmenting: SegmentParams) -> Ink:

@@ -72,8 +72,8 @@ class Classifier:
     def labels(self) -> list[str]:
         return list(self._by_label)
 
-    def options(self, label: str) -> SymbolOptions:
-        return self._by_label[label].options
+    def entry(self, label: str) -> Entry:
+        return self._by_label[label]
 
     def plain(self, label: str) -> bool:
         """Whether sketches often begin with this symbol."""

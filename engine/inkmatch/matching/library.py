@@ -11,7 +11,7 @@ import numpy as np
 
 from inkmatch.ink.drawing import Floats, Ink, Positions, as_strokes
 from inkmatch.ink.pauses import log_pauses
-from inkmatch.ink.plainness import is_plain
+from inkmatch.ink.plainness import is_plain, outline_share
 from inkmatch.ink.segments import SegmentParams
 from inkmatch.matching.angles import harmonics
 from inkmatch.matching.beginnings import beginnings
@@ -147,6 +147,11 @@ class Entry:
         if self.pack and self.label:
             return is_plain(Ink(as_strokes(self.pack.forms[self.label][0]), SegmentParams()))
         return 2 * sum(is_plain(example.ink) for example in self.typical) >= len(self.typical)
+
+    @cached_property
+    def outline_share(self) -> float:
+        """How much of its taught examples' ink lies on their outline."""
+        return 0 if self.pack else sum(outline_share(each.ink) for each in self.typical) / len(self.typical)
 
     @cached_property
     def swipe(self) -> bool:

@@ -116,7 +116,7 @@ class Recognizer(SymbolSet):
 
         It also has these packs, whether they are on or not, but for the labels in `without`.
         """
-        return _View(self, _Choice(frozenset(labels), _packs(packs), frozenset(without)))
+        return _View(self, _Choice(_labels(labels), _packs(packs), _labels(without)))
 
     def use_pack(self, name: str, labels: Iterable[str] | None = None) -> None:
         """Say which of a pack's symbols are on: all of them by default."""
@@ -276,6 +276,16 @@ class _View(SymbolSet):
 
     def entries(self) -> Iterator[Entry]:
         return self._recognizer._entries(self._choice)
+
+
+def _labels(labels: Iterable[str]) -> frozenset[str]:
+    """A string would be taken letter by letter."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InkError(f"labels must be a list of names, not {labels!r}")
+    chosen = list(labels)
+    for label in chosen:
+        _check_label(label)
+    return frozenset(chosen)
 
 
 def _packs(names: Iterable[str]) -> tuple[Pack, ...]:

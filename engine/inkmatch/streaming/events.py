@@ -10,14 +10,17 @@ from inkmatch.text.result import Text
 
 @dataclass(frozen=True)
 class Preview:
-    """The pending ink's segments, and what its newest symbol or its text would be if it ended here."""
+    """The pending ink's segments, and what would fire if it ended here."""
 
     segments: tuple[Segment, ...]
     label: str | None
+    """The last of `labels`."""
     score: float
     text: str | None = None
     wait_ms: float | None = None
     """At pen-up, how long until that is published, unless more is drawn. None while the pen is down."""
+    labels: tuple[str, ...] = ()
+    """Of all the symbols that would fire, in order."""
 
 
 Outcome: TypeAlias = Symbol | Text

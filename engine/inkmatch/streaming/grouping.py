@@ -21,6 +21,7 @@ class Context:
         self.recognizer = recognizer
         self.params = params
         self.reported_size: Size | None = None
+        self.whole = False
         self.pace = Pace()
 
     @property
@@ -28,18 +29,18 @@ class Context:
         return self.reported_size if self.params.size is None else self.params.size
 
     @property
+    def divides(self) -> bool:
+        """Whether the pending ink may be several things."""
+        return not self.whole and self.params.wait_ms is None
+
+    @property
     def symbols(self) -> Classifier:
         """Of all that the tablet listens for but characters, which never fire by themselves."""
         return self.recognizer.classifier.symbols
 
-    def classify(self, strokes: Sequence[Stroke]) -> Classification:
-        return self.symbols.classify(ink_of(strokes, self.recognizer.segmenting), self.size)
-
-
-class Guess(NamedTuple):
-    label: str | None
-    score: float
-    text: str | None = None
+    @property
+    def characters(self) -> Classifier | None:
+        return None if self.whole else self.recognizer.classifier.characters
 
 
 class Grouping(Protocol):
@@ -59,22 +60,11 @@ class Grouping(Protocol):
     def conclusive(self) -> bool:
         """Whether more ink is very unlikely to change what is pending."""
 
-    def guess(self, stroke: Stroke | None) -> Guess:
-        """What the newest result would be if the stroke under the pen ended here or, with none, on `flush`."""
+    def guess(self, stroke: Stroke | None) -> Sequence[Outcome]:
+        """What `flush` would report, if the stroke under the pen ended here. A sketch gives only its newest symbol."""
 
-    def flush(self) -> Sequence[Outcome]:
-        """Report all that is pending."""
+    def flush(self, timed_out: bool) -> Sequence[Outcome]:
+        """Report all that is pending, because the wait is over or because the writer has said so."""
 
     def clear(self) -> None:
         """Forget what is pending."""
-
-
-_RESULT_FIELDS = [each.name for each in fields(Result)]
-
-
-def indices_of(strokes: Sequence[Stroke]) -> tuple[int, ...]:
-    return tuple(sorted(index for stroke in strokes for index in stroke.indices))
-
-
-def symbol_of(strokes: Sequence[Stroke], result: Result) -> Symbol:
-    return Symbol(**{name: getattr(result, name) for name in _RESULT_FIELDS}, strokes=indices_of(strokes))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
 from inkmatch.errors import InkError
@@ -34,5 +35,13 @@ class StreamParams:
         check_choice("mode", self.mode, get_args(Mode))
         for name in ("wait_ms", "silence_ms", "preview_ms"):
             value = getattr(self, name)
-            if value is not None and not 0 <= value < math.inf:
-                raise InkError(f"{name} must be 0 or more, not {value}")
+            if value is None and name != "silence_ms":
+                continue
+            if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+                raise InkError(f"{name} must be a number of milliseconds, 0 or more, not {value!r}")
+        if not self.silence_ms:
+            raise InkError("silence_ms must be above 0, or every stroke would be incomplete")
+        if not isinstance(self.eager, bool):
+            raise InkError(f"eager must be true or false, not {self.eager!r}")
+        if not isinstance(self.expect, Expectation | None):
+            raise InkError(f"expect must be a NumberRange or Words, not {self.expect!r}")

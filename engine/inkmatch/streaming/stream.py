@@ -8,37 +8,44 @@ is pending and what follows, until the tablet has gone idle or, past the hole, d
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from inkmatch.errors import InkError
 from inkmatch.ink.cleaning.bounces import BOUNCE
 from inkmatch.ink.drawing import Points
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, resumed
-from inkmatch.limits import LONGEST_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
+from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.classifier import rejected
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Reason
+from inkmatch.results import Reason, Symbol
+from inkmatch.text.result import Text
 from inkmatch.streaming.events import Event, Outcome, Preview
-from inkmatch.streaming.gestures import Gestures
-from inkmatch.streaming.grouping import Context, Grouping, Guess, symbol_of
+from inkmatch.streaming.decoder import Decoder
+from inkmatch.streaming.grouping import Context, Grouping
+from inkmatch.streaming.outcomes import symbol_of
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
 from inkmatch.streaming.sketch import Sketch
-from inkmatch.streaming.whole import Whole
-from inkmatch.streaming.writing import Writing
 
 _DEFAULT_PARAMS = StreamParams()
+
+
+def _checked(params: StreamParams) -> StreamParams:
+    if not isinstance(params, StreamParams):
+        raise InkError(f"params must be StreamParams, not {params!r}")
+    return params
 
 
 class InkStream:
     """One for each tablet. `recognizer`, `params` and `whole` may be set at any time."""
 
     def __init__(self, recognizer: SymbolSet, params: StreamParams = _DEFAULT_PARAMS) -> None:
-        self.whole = False
-        """For capturing a new symbol: wait long, and never divide the ink."""
+        self._whole = False
         self.deadline: float | None = None
         """When `tick` is next due."""
         self.pending_points = 0
-        self._context = Context(recognizer, params)
+        self._context = Context(recognizer, _checked(params))
         self._pen = Pen.UP
         self._spoiled: Reason | None = None
         self._past_hole: list[Stroke] | None = None
@@ -46,7 +53,7 @@ class InkStream:
         self._open: OpenStroke | None = None
         self._previous: Lift | None = None
         self._pending: list[Stroke] = []
-        self._grouping: Grouping = Gestures(self._context)
+        self._grouping: Grouping = Decoder(self._context)
         self._wait = 0.0
         self._next_preview = -math.inf
 
@@ -64,7 +71,18 @@ class InkStream:
 
     @params.setter
     def params(self, params: StreamParams) -> None:
-        self._context.params = params
+        self._context.params = _checked(params)
+
+    @property
+    def whole(self) -> bool:
+        """For capturing a new symbol: wait long, and never divide the ink."""
+        return self._whole
+
+    @whole.setter
+    def whole(self, whole: bool) -> None:
+        self._whole = whole
+        if whole or not (self._pending or self._open):
+            self._regroup()  # which settles nothing in either case
 
     @property
     def pauses(self) -> tuple[float, ...]:
@@ -77,13 +95,19 @@ class InkStream:
         self._context.pace.observe(pauses)
 
     @property
+    def longest_pause_ms(self) -> float:
+        """That a drawing can have in it, as things are set. The rest of spoiled ink may come this long after it."""
+        writing = self._context.characters is not None and self._context.divides and self.params.mode != "sketch"
+        return LONGEST_TEXT_PAUSE_MS if writing else max(LONGEST_PAUSE_MS, self.params.wait_ms or 0)
+
+    @property
     def idle(self) -> bool:
         return self.deadline is None
 
     @property
     def conclusive(self) -> bool:
         """Whether the pen is up after a symbol that is very unlikely to be the beginning of another."""
-        return self._pen is Pen.UP and bool(self._pending) and not self._spoiled and self._grouped().conclusive()
+        return self._pen is Pen.UP and bool(self._pending) and not self._spoiled and self._grouping.conclusive()
 
     def down(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
         rows = checked(points)
@@ -117,9 +141,7 @@ class InkStream:
 
     def commit(self, now: float) -> list[Event]:
         """Recognise the pending ink now."""
-        events = self.tick(now) + self._lift(now) + self._flush()
-        self.deadline, self.pending_points = None, 0
-        return events
+        return self.tick(now) + self._finish(now, timed_out=False)
 
     def interrupt(self, now: float) -> list[Event]:
         """Say that messages were lost, before feeding the one that showed it."""
@@ -135,11 +157,21 @@ class InkStream:
     def tick(self, now: float) -> list[Event]:
         if self.deadline is None or now < self.deadline:
             return []
-        self.deadline = None
-        if self._pen is Pen.DOWN:
+        rest_may_come = self.deadline - self.params.silence_ms + self.longest_pause_ms
+        self.deadline, lost = None, self._pen is Pen.DOWN
+        if lost:
             self._spoil(self._spoiled or "incomplete")
         self._note(Cause.SILENCE)
-        return self.commit(now)
+        events = self._finish(now, timed_out=True)
+        if lost and now < rest_may_come:
+            self._spoil("incomplete")
+            self.deadline = rest_may_come
+        return events
+
+    def _finish(self, now: float, timed_out: bool) -> list[Event]:
+        events = self._lift(now) + self._flush(timed_out)
+        self.deadline, self.pending_points = None, 0
+        return events
 
     def _note(self, cause: Cause) -> None:
         self._pen = TRANSITIONS[self._pen].get(cause, self._pen)
@@ -153,6 +185,7 @@ class InkStream:
         params = self._context.params
         self.deadline = now + params.silence_ms
         if self._open is None:
+            events = self._regroup()
             self._open = OpenStroke(self.recognizer.segmenting, now)
             if self._pen is Pen.LOST:
                 self._spoil("incomplete")
@@ -162,7 +195,7 @@ class InkStream:
                 # After a stall, ink arrives in a burst: the wait may have run out by the tablet's clock.
                 pause = self._open.pause_after(self._previous, rows[0])
                 if pause is not None and pause >= self._wait:
-                    events = self._flush()
+                    events += self._flush()
             room = MAX_POINTS - self.pending_points if self._open.points or self._has_room_for_a_stroke() else 0
             if len(rows) > room:
                 events += self._overflow()
@@ -201,16 +234,16 @@ class InkStream:
             self._pending.append(stroke)
             return self._try_as_retry(stroke)
         while self._pending and (whole := resumed(self._pending[-1], stroke)):
-            self._grouped().retract(self._pending[-1])
+            self._grouping.retract(self._pending[-1])
             self._pending.pop()
             stroke = whole
-        settled = self._grouped().add(stroke)
+        settled = self._grouping.add(stroke)
         self._pending.append(stroke)
         return self._reported(settled)
 
     def _try_as_retry(self, stroke: Stroke) -> list[Event]:
         """What follows a hole may be the rest of the damaged symbol, unless it is conclusive by itself."""
-        if self._past_hole is None or self._spoiled != "incomplete" or self.whole or self.params.mode == "sketch":
+        if self._past_hole is None or self._spoiled != "incomplete" or self._context.whole or self._sketching:
             self._past_hole = []
             return []
         settled = {index for outcome in self._grouping.add(stroke) for index in outcome.strokes}
@@ -221,30 +254,27 @@ class InkStream:
         self._spoiled = None
         return self._reject([each for each in self._pending if each not in self._past_hole], "incomplete")
 
-    def _grouped(self) -> Grouping:
-        """The grouping that the settings ask for. Ink that has been taken whole stays so."""
-        kind = self._kind_of_grouping()
-        if type(self._grouping) is not kind and (kind is Whole or not self._pending):
-            self._grouping = kind(self._context)
-            for stroke in self._pending:
-                self._grouping.add(stroke)
-        return self._grouping
+    @property
+    def _sketching(self) -> bool:
+        return isinstance(self._grouping, Sketch)
 
-    def _kind_of_grouping(self) -> type[Grouping]:
-        if self.whole:
-            return Whole
-        if self.params.mode == "sketch":
-            return Sketch
-        if self.recognizer.classifier.characters is not None:
-            return Writing
-        return Gestures if self.params.wait_ms is None else Whole
+    def _regroup(self) -> list[Event]:
+        """Follow the settings, between two strokes. A drawing that was begun for a capture or a sketch stays one."""
+        context, drawing = self._context, bool(self._pending or self._open)
+        context.whole = self._whole or (context.whole and drawing)
+        sketch = not context.whole and (self.params.mode == "sketch" or (self._sketching and drawing))
+        if sketch == self._sketching:
+            return []
+        self._grouping = Sketch(context) if sketch else Decoder(context)
+        moved = [] if self._spoiled else self._pending
+        return self._reported([outcome for stroke in moved for outcome in self._grouping.add(stroke)])
 
-    def _flush(self) -> list[Event]:
+    def _flush(self, timed_out: bool = True) -> list[Event]:
         reason, self._spoiled = self._spoiled, None
         if not self._pending:
             return []
         if reason is None:
-            return self._reported(self._grouped().flush())
+            return self._reported(self._grouping.flush(timed_out))
         self._grouping.clear()
         return self._reject(self._pending, reason)
 
@@ -258,12 +288,13 @@ class InkStream:
         if done := {index for symbol in symbols for index in symbol.strokes}:
             self.pending_points -= sum(stroke.raw_points for stroke in self._pending if stroke.index in done)
             self._pending = [stroke for stroke in self._pending if stroke.index not in done]
-        return [*symbols]
+        return [
+            replace(each, in_sketch=True) if self._sketching and isinstance(each, Symbol) else each for each in symbols
+        ]
 
     def _fitting_wait(self) -> float:
-        if self._spoiled or self.whole or not self._pending:
-            return max(LONGEST_PAUSE_MS, self.params.wait_ms or 0)
-        return self._grouped().wait_ms()
+        sound = self._pending and not (self._spoiled or self._context.whole)
+        return self._grouping.wait_ms() if sound else self.longest_pause_ms
 
     def _preview(self, now: float) -> list[Event]:
         """With the pen up, it says what will be published and when."""
@@ -274,5 +305,9 @@ class InkStream:
         if drawn is not None:
             drawn.previewed, stroke = len(drawn.points), drawn.as_stroke(self._previous)
         segments = ink_of([*self._pending, stroke] if stroke else self._pending, self.recognizer.segmenting).segments
-        guess = Guess(None, 0.0) if self._spoiled else self._grouped().guess(stroke)
-        return [Preview(segments, *guess, wait_ms=None if drawn else self._wait)]
+        outcomes = [] if self._spoiled else self._grouping.guess(stroke)
+        firing = [each for each in outcomes if each.reason is None]
+        labels = tuple(each.label for each in firing if isinstance(each, Symbol) and each.label)
+        text = next((each.text for each in firing if isinstance(each, Text)), None)
+        score = (firing or outcomes)[-1].score if outcomes else 0.0
+        return [Preview(segments, labels[-1] if labels else None, score, text, None if drawn else self._wait, labels)]

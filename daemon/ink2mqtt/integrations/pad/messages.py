@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ink2mqtt.errors import Code
 from ink2mqtt.integrations.pad.tokens import Role
+from inkmatch.limits import MAX_NUMBER
 
 # Three drawings of a minute each, from a pen that reports 200 points a second.
 MAX_MESSAGE_BYTES = 1024 * 1024
@@ -51,6 +52,8 @@ class PenEvent(_Message):
     type: Literal["down", "move", "up", "cancel"]
     points: list[Annotated[list[float], Field(max_length=4)]] = Field([], max_length=MAX_POINTS, fail_fast=True)
     size: Annotated[list[float], Field(max_length=2)] | None = None
+    # In the first down after a burst that was lost: how long ago that ended.
+    lost_ms: float | None = Field(None, ge=0, le=MAX_NUMBER)
 
 
 class Pen(_Message):

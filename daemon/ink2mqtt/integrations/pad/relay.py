@@ -66,5 +66,7 @@ class Relay:
             return "Another page is drawing under this tablet's name"
         self._turns[self._tablet], self._published_at = self, now
         event = message.event
-        payload = self._pen.write(event.type, event.points, event.size, preview=True, clock_ms=message.at, pulse=True)
+        payload = self._pen.write(
+            event.type, event.points, event.size, preview=True, clock_ms=message.at, pulse=True, lost_ms=event.lost_ms
+        )
         return None if self._core.send(self._topic, payload) else "The MQTT broker is out of reach"

@@ -149,7 +149,7 @@ class Learned(Method):
     def gather(examples: Sequence[Floats], ideal: bool = False) -> Rows:
         count, angles = len(examples), len(examples[0])
         pooled = count > 1 and not ideal
-        rows = np.empty((count + pooled, *examples[0].shape), np.float32)
+        rows = np.zeros((count + pooled, *examples[0].shape), np.float32)
         rows[:count] = examples
         if pooled and angles > 1:
             rows[1:count] = [_aligned(each, examples[0]) for each in examples[1:]]

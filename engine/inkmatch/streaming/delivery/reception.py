@@ -54,6 +54,8 @@ class Message(Protocol):
     def clock_ms(self) -> float | None: ...
     @property
     def pulse(self) -> bool: ...
+    @property
+    def lost_ms(self) -> float | None: ...
 
 
 class Reception:
@@ -67,6 +69,9 @@ class Reception:
         """A wait that ends later than this must not end yet: the publisher has promised to say if it is over."""
         self.patience_ms: float = STALE_MS
         """For how long after its end such a wait is worth ending."""
+        self.longest_pause_ms: float = LONGEST_PAUSE_MS
+        """That this tablet's drawings can have in them."""
+        self._listening_since = math.inf  # the end of an outage of ours, until the tablet is next heard
         self._points: Rows = ()  # of the stroke's latest message that had any
         self._points_ms = self._heard_ms = -math.inf
         self._landed = (0.0, 0.0)  # the stroke's start, by its points' time or else ours, and by ours
@@ -97,14 +102,24 @@ class Reception:
         arrival = self._place(message, digest, now, drawing)
         if arrival is Arrival.IGNORED:
             return arrival
-        if arrival is Arrival.NEXT and self._breaks_promise(message, now):
+        # What an outage swallowed is no part of a drawing that begins long after it.
+        since, self._listening_since = self._listening_since, math.inf
+        starts = message.type == "down" or not self._sends_down
+        if arrival is Arrival.AFTER_GAP and starts and now - since > self.longest_pause_ms:
+            arrival = Arrival.AFTER_LOST_END
+        broken = arrival is Arrival.NEXT and self._breaks_promise(message, now)
+        if broken or (arrival is not Arrival.FROM_ANOTHER and self._follows_dropped_ink(message)):
             arrival = Arrival.AFTER_GAP
         self._follow(message, now)
         return arrival
 
+    def resume(self, now: float) -> None:
+        """We hear again, after an outage of our own."""
+        self._listening_since = now
+
     def give_up(self, deadline: float) -> None:
         """No pulse has come to end this wait. If they were only held up, so was the rest of the symbol."""
-        self.confirmed_until_ms, self._given_up_ms = math.inf, max(deadline - self._lifted[1], LONGEST_PAUSE_MS)
+        self.confirmed_until_ms, self._given_up_ms = math.inf, max(deadline - self._lifted[1], self.longest_pause_ms)
 
     def _place(self, message: Message, digest: int, now: float, drawing: bool) -> Arrival:
         sequence, boot, expected = self.sequence, self.sequence.boot, self.sequence.expected
@@ -132,7 +147,7 @@ class Reception:
             return Arrival.AFTER_SHORT_HOLE if untouched and missing <= 2 else Arrival.AFTER_GAP
         if message.type == "down":
             # Too few to hold both that stroke's up and another stroke, and too long ago to be of this symbol.
-            only_the_end = missing <= 2 and now - self._heard_ms > LONGEST_PAUSE_MS
+            only_the_end = missing <= 2 and now - self._heard_ms > self.longest_pause_ms
             return Arrival.AFTER_LOST_END if only_the_end else Arrival.AFTER_GAP
         if message.type not in ("move", "up") or not self._points or missing > MOST_MISSING:
             return Arrival.AFTER_GAP
@@ -148,6 +163,10 @@ class Reception:
         )
         self._messages += missing
         return Arrival.AFTER_SHORT_HOLE if no_lift and 0 <= lasted <= LONGEST_HOLE_MS else Arrival.AFTER_GAP
+
+    def _follows_dropped_ink(self, message: Message) -> bool:
+        """A sender drops the rest of a symbol itself, but doesn't know that a text may have longer pauses."""
+        return message.lost_ms is not None and max(message.lost_ms, LONGEST_PAUSE_MS) < self.longest_pause_ms
 
     def _is_idle_poll(self, message: Message) -> bool:
         """Firmware that polls says again and again that nothing touches."""

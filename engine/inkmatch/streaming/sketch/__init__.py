@@ -11,7 +11,8 @@ from typing import NamedTuple
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.matching.classifier import rejected
 from inkmatch.results import Symbol
-from inkmatch.streaming.grouping import Context, Guess, indices_of, symbol_of
+from inkmatch.streaming.grouping import Context
+from inkmatch.streaming.outcomes import indices_of, symbol_of
 from inkmatch.streaming.sketch.figures import Figure
 from inkmatch.streaming.sketch.page import Mark
 from inkmatch.streaming.sketch.search import PageSearch
@@ -38,7 +39,7 @@ class Sketch:
     def add(self, stroke: Stroke) -> list[Symbol]:
         symbols = []
         if stroke.absence > NEW_PAGE_MS:
-            symbols = self.flush()
+            symbols = self.flush(timed_out=True)
             self.clear()
         search = self._current()
         newest = search.add(stroke)
@@ -59,12 +60,12 @@ class Sketch:
     def conclusive(self) -> bool:
         return False
 
-    def guess(self, stroke: Stroke | None) -> Guess:
+    def guess(self, stroke: Stroke | None) -> list[Symbol]:
         search = self._current()
         figure = search.best_with(stroke) if stroke else search.chosen.get(next(reversed(search.page.marks), -1))
-        return Guess(figure.result.label, figure.result.score) if figure else Guess(None, 0.0)
+        return [symbol_of([mark.stroke for mark in figure.marks], figure.result)] if figure else []
 
-    def flush(self) -> list[Symbol]:
+    def flush(self, timed_out: bool) -> list[Symbol]:
         self._current().revise()
         return self._publish(set())
 

@@ -42,15 +42,19 @@ export class Sender {
   }
 
   down(points, size, byPen) {
+    const pause = performance.now() - this.#lastAt;
     // What came before a pen was the hand that holds it, and no part of its drawing.
-    if (performance.now() - this.#lastAt > PAUSE_MS || (byPen && !this.#byPen)) {
+    const afterHand = byPen && !this.#byPen;
+    // A text may have longer pauses than a symbol, so the daemon is told that this may be the rest of one.
+    const afterLoss = this.lost && !afterHand && Number.isFinite(pause);
+    if (pause > PAUSE_MS || afterHand) {
       this.#burst += 1;
       // The daemon reads pauses from the stamps, so they must not jump within a burst.
       this.#offset = clockOffset;
     }
     this.#byPen = byPen;
     this.#points = points;
-    this.#send("down", { size });
+    this.#send("down", { size, lost_ms: afterLoss ? pause : null });
   }
 
   move(points) {

@@ -32,8 +32,8 @@ export function outcomeOf(result) {
 }
 
 // With `waitMs`, the time that is left until it happens.
-export function forecastOf({ label, text, score, wait_ms: waitMs }) {
-  const title = text ?? label;
+export function forecastOf({ labels, text, score, wait_ms: waitMs }) {
+  const title = [...labels, text].filter(Boolean).join(", ");
   if (waitMs === null) return title && { tone: "guess", title, detail: `Best guess so far, ${percent(score)}` };
   if (!title) return { tone: "guess", title: "Nothing yet", detail: "Waiting for more strokes", waitMs };
   return { tone: "guess", title, detail: "About to be sent", waitMs };

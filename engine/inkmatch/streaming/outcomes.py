@@ -1,27 +1,34 @@
-"""A reading as the event that a stream gives."""
+"""Strokes and what they were taken for, as the events that a stream gives."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
-from inkmatch.ink.segments import SegmentParams
-from inkmatch.ink.strokes import Stroke, ink_of
-from inkmatch.results import Candidate, Symbol
-from inkmatch.streaming.grouping import indices_of, symbol_of
+from inkmatch.ink.drawing import Ink
+from inkmatch.ink.strokes import Stroke
+from inkmatch.results import Candidate, Result, Symbol
 from inkmatch.text.numbers import number_of
 from inkmatch.text.parts import Part, Role
 from inkmatch.text.result import Text
 from inkmatch.text.spelling import TextReading
 
+_RESULT_FIELDS = [each.name for each in fields(Result)]
 
-def text_of(reading: TextReading, strokes: Sequence[Stroke], segmenting: SegmentParams) -> Text:
+
+def indices_of(strokes: Sequence[Stroke]) -> tuple[int, ...]:
+    return tuple(sorted(index for stroke in strokes for index in stroke.indices))
+
+
+def symbol_of(strokes: Sequence[Stroke], result: Result) -> Symbol:
+    return Symbol(**{name: getattr(result, name) for name in _RESULT_FIELDS}, strokes=indices_of(strokes))
+
+
+def text_of(reading: TextReading, strokes: Sequence[Stroke], ink: Ink) -> Text:
     text, spelling = reading.text, reading.spelling
     characters = tuple(
         _character(part, label, text is not None) for part, label in zip(spelling.parts, spelling.labels, strict=True)
     )
     number = None if text is None else number_of(text)
-    return Text(
-        text, number, reading.score, reading.reason, indices_of(strokes), characters, ink_of(strokes, segmenting)
-    )
+    return Text(text, number, reading.score, reading.reason, indices_of(strokes), characters, ink)
 
 
 def _character(part: Part, label: str, accepted: bool) -> Symbol:

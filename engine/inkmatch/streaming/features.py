@@ -1,0 +1,230 @@
+"""What is measured of a run, which is some strokes that may be one thing, and of the gap between two runs.
+
+Evidence is the classifier's log-odds. Features are bounded, so that odd ink can't outweigh everything else.
+"""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from inkmatch.ink.cleaning.palms import without_palm
+from inkmatch.ink.drawing import LEAST_LENGTH, Ink, Positions
+from inkmatch.ink.spacing import box_of, clearance, side
+from inkmatch.ink.strokes import Stroke, ink_of
+from inkmatch.ink.taps import too_little
+from inkmatch.limits import Size
+from inkmatch.results import Classification, Reason, Result
+from inkmatch.streaming.grouping import Context
+from inkmatch.streaming.weights import Features, weighed
+from inkmatch.text.spelling import TextReading
+
+# A stroke is a line if its ends are this share of its path apart, which leaves room for a hook.
+LINE_SHARE = 0.68
+# Only this many of a run's strokes are tried for touching another, which bounds the work.
+NEWEST = 8
+
+
+def clip(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+def refused(result: Result, reason: Reason) -> Result:
+    return result if result.label is None else replace(result, label=None, reason=reason, _figure=None)
+
+
+class Run:
+    """Nothing is worked out until somebody asks."""
+
+    def __init__(self, strokes: tuple[Stroke, ...], context: Context) -> None:
+        self.strokes, self.context = strokes, context
+        self.box = left, top, right, bottom = box_of(strokes)
+        self.side = max(side(self.box), LEAST_LENGTH)
+        self.centre = complex(left + right, top + bottom) / 2
+        self.ends: list[complex] = [stroke.ink.positions.item(end) for stroke in strokes[-NEWEST:] for end in (0, -1)]
+        self.tap = len(strokes) == 1 and too_little(strokes[0].ink, context.size)
+        move = self.ends[-1] - self.ends[0] if len(strokes) == 1 and not self.tap else 0
+        self.line = move if abs(move) > LINE_SHARE * self.side and abs(move) > LINE_SHARE * strokes[0].length else 0
+        """The move from end to end of a single stroke that is roughly straight, and otherwise 0."""
+
+    @cached_property
+    def ink(self) -> Ink:
+        return ink_of(self.strokes, self.context.recognizer.segmenting)
+
+    @cached_property
+    def outline(self) -> Positions:
+        return np.concatenate([stroke.outline for stroke in self.strokes[-NEWEST:]])
+
+    @cached_property
+    def classification(self) -> Classification:
+        context = self.context
+        found = context.symbols.classify(self.ink if context.divides else without_palm(self.ink), context.size)
+        if found.result.label and self.line and weighed("accident", of_line(self, context.size)) > 0:
+            return found._replace(result=refused(found.result, "unknown"), evidence=-math.inf)
+        return found
+
+    @property
+    def label(self) -> str | None:
+        return self.classification.result.label
+
+    @cached_property
+    def shape(self) -> Features:
+        """What the classifier makes of it, and how it was drawn."""
+        context, found, count = self.context, self.classification, len(self.strokes)
+        symbols, size, label = context.symbols, context.size, self.label
+        entry = symbols.entry(label) if label else None
+        eager = context.params.eager or (entry is not None and entry.options.eager)
+        plain, line = label is not None and not eager and symbols.plain(label), bool(self.line) and not eager
+        # Accepted ink has less than no evidence where the user has lowered the bar.
+        evidence, counts = (clip(found.evidence, 0, 7), entry.stroke_counts) if entry else (0, None)
+        return {
+            "accepted": entry is not None,
+            "evidence": evidence,
+            "near_miss": 0 if entry else clip(1 + found.evidence / 6, 0, 1),
+            "built_in": found.built_in,
+            "built_in_doubt": found.built_in * math.exp(-evidence / 1.5),
+            "eager": eager,
+            "plain": plain,
+            "plain_evidence": plain * evidence,
+            "outline": entry.outline_share if entry and not plain else 0,
+            "line": line,
+            "line_evidence": line * evidence,
+            "built_in_line": line and found.built_in,
+            "tap": self.tap,
+            "strokes": math.log(count),
+            "usual_strokes": count > 1 and count in counts if counts else 0,
+            "extra_strokes": clip(count - max(counts), 0, 3) if counts else 0,
+            "slow": self._slowness() if entry else 0,
+            "small": clip(math.log(0.3 * min(size) / self.side), 0, 1) if size and entry else 0,
+        }
+
+    @cached_property
+    def beginning(self) -> Features:
+        """How like the first strokes of a symbol it is."""
+        symbols, found, accepted = self.context.symbols, self.classification, self.label is not None
+        other, same, passes = symbols.prefixes.match(found)
+        own, best = clip(found.evidence, -4, 8), clip(max(other, same), -4, 8)
+        counts = symbols.entry(found.result.candidates[0].label).stroke_counts if found.result.candidates else None
+        longer = (
+            sum([n for strokes, n in counts.items() if strokes > len(self.strokes)]) / counts.total() if counts else 0
+        )
+        return {
+            "one_stroke": len(self.strokes) == 1,
+            "begins_any": best,
+            "begins_itself": accepted * clip(same - own, -6, 0),
+            "rather_begins_itself": accepted * clip(same - own, 0, 4),
+            "rejected_beginning": 0 if accepted else clip(best - own, -4, 6),
+            "beginnings_pass": accepted * clip(passes, 0, 4),
+            "examples_longer": longer,
+        }
+
+    @cached_property
+    def ms(self) -> float:
+        """How long the pen was down, or 0 if it has no times."""
+        timed = (stroke.points for stroke in self.strokes if stroke.points.shape[1] > 2)
+        return max(0, sum([points.item(-1, 2) - points.item(0, 2) for points in timed]))
+
+    def _slowness(self) -> float:
+        """The logarithm of the time that the pen takes for a side's length, over the usual. Gestures are practised."""
+        length = sum([stroke.length for stroke in self.strokes])
+        return math.log(clip(self.ms * self.side / length / 300, 0.5, 3)) if self.ms and length else 0
+
+
+def of_line(run: Run, size: Size | None) -> Features:
+    """Whether a hand meant it. Water runs slowly down the glass, and a thumb that grips stays at the edge."""
+    slow, edge = 0.0, 0.0
+    if run.ms > 2000:  # a finger may rest at either end
+        progress = ((run.ink.positions - run.ends[0]) / run.line).real
+        first, last = run.strokes[0].points[[(progress > 0.03).argmax(), (progress > 0.97).argmax()], 2].tolist()
+        slow = math.log(clip((last - first) / 2000, 1, 3))
+    if size is not None:
+        left, top, right, bottom = run.box
+        sides = (left, right), (top, bottom), (left - size[0], right - size[0]), (top - size[1], bottom - size[1])
+        edge = max(0, 1 - min(max(abs(a), abs(b)) for a, b in sides) / min(size) / 0.1)
+    return {"slow": slow, "slowly_down": slow * (run.line.imag > abs(run.line.real)), "at_edge": edge}
+
+
+def of_gap(before: Run, after: Run) -> Features:
+    """By place and time alone. Lengths are shares of the larger run's side."""
+    scale, clear = max(before.side, after.side), clearance(before.box, after.box)
+    pause = math.log(clip(after.strokes[0].pause or 0, 50, 2000) / 500)
+    growth = 0 if before.tap or after.tap else clip(math.log(after.side / before.side), -2.5, 2.5)
+    offset = abs(after.centre - before.centre) / scale
+    turn, aside = of_lines(before, after)
+    parallel = clip(4 * abs(turn.real) - 2.6, 0, 1)
+    return {
+        "pause": pause,
+        "apart": clip(clear, 0, 0.6),
+        "off_centre": clip(offset - 0.3, 0, 0.4),
+        "unlike_size": max(0, abs(growth) - 0.4),
+        "concentric": _inside(after, before) * math.exp(-offset / 0.1),
+        "parallel": parallel,
+        "side_by_side": parallel * min(abs(aside.imag), 1),
+        "crossing": bool(turn) and 1 - parallel,
+        "wiping": parallel and parallel * wiping(before, after),
+        "tap_before": before.tap,
+        "tap_inside": after.tap and clear < 0,
+    }
+
+
+def of_contact(earlier: Run, run: Run) -> Features:
+    """With the strokes drawn before it. The parts of a doodle end on each other, where gestures only cross."""
+    scale = max(earlier.side, run.side)
+    if run.tap or clearance(earlier.box, run.box) > 0.2:
+        return dict.fromkeys(("touch", "both_ends_touch", "tips_meet"), 0)
+    ours, theirs = np.array(run.ends)[:, None], np.array(earlier.ends)
+    ends = np.abs(ours - earlier.outline).min(1).tolist()
+    touch = min(*ends, np.abs(theirs[:, None] - run.outline).min())
+    return {
+        "touch": math.exp(-touch / scale / 0.05),
+        "both_ends_touch": math.exp(-sum(ends) / len(ends) / scale / 0.05),
+        "tips_meet": math.exp(-np.abs(ours - theirs).min() / scale / 0.05),
+    }
+
+
+def _inside(inner: Run, outer: Run) -> float:
+    (left, top, right, bottom), (x0, y0, x1, y1) = inner.box, outer.box
+    return 0 if inner.tap else math.exp(-max(0, x0 - left, y0 - top, right - x1, bottom - y1) / outer.side / 0.05)
+
+
+def of_neighbours(before: Run, after: Run) -> Features:
+    ours, theirs = before.shape, after.shape
+    return {
+        "same_outline": before.label == after.label and ours["plain"] and not after.line,
+        **{name: ours[name] + theirs[name] for name in ("line", "near_miss", "built_in", "slow", "small")},
+    }
+
+
+def of_lines(before: Run, after: Run) -> tuple[complex, complex]:
+    """The unit turn from one to the other, and the offset along and across the longer one. 0 unless both are lines."""
+    if not (before.line and after.line):
+        return 0, 0
+    turn = after.line / before.line
+    return turn / abs(turn), (after.centre - before.centre) / max(before.line, after.line, key=abs)
+
+
+def wiping(before: Run, after: Run) -> float:
+    """Near 1 for two lines that cross nearly all the surface, each in a lane of its own."""
+    if (size := after.context.size) is None:
+        return 0
+    (width, height), shift = size, after.centre - before.centre
+    level = abs(after.line.real) > abs(after.line.imag)
+    span = min(abs(before.line), abs(after.line)) / (width if level else height)
+    return clip((span - 0.62) / 0.15, 0, 1) * min(1, abs(shift.imag / height if level else shift.real / width) / 0.1)
+
+
+def of_text(run: Run, text: TextReading) -> Features:
+    parts, gesture = text.spelling.parts, run.context.recognizer.classifier
+    well_formed = text.reason in (None, "unexpected", "incomplete")
+    # A ring or a line by itself is the gesture, if that is on.
+    twin = len(parts) == 1 and run.label and gesture.classify(run.ink, run.context.size).result.label == run.label
+    return {
+        "legible": well_formed,
+        "evidence": clip(text.evidence, 0, 7) if well_formed else 0,
+        "characters": min(text.characters, 6) if well_formed else 0,
+        "alone": len(parts) == 1,
+        "gesture_first": bool(twin),
+        "legible_parts": 0 if well_formed else min(sum(part.legible for part in parts if part.labels), 6),
+        "cost": 0 if well_formed else min(text.spelling.cost, 30) / 5,
+    }

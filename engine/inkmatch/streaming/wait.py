@@ -1,0 +1,138 @@
+"""How long to wait after pen-up: until the risk that more ink comes is small enough.
+
+More may come of a symbol, of a doodle that only began like one, or of a text. Each has its odds, from the features of
+the pending ink, and its pause, which is log-normal about the tablet's pace. Silence takes those odds down.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS
+from inkmatch.packs.handwriting.classifier import chance_of_writing
+from inkmatch.streaming.features import Run, clip, of_lines, wiping
+from inkmatch.streaming.lattice import Lattice, Reading
+from inkmatch.streaming.weights import WEIGHTS, Features, weighed
+
+More: TypeAlias = Literal["symbol", "doodle", "text"]
+
+# Feels instant, and outlasts a pen that bounces or skips.
+SHORTEST_MS = 130
+# What it costs to answer too soon, as a wait that is just as bad. A doodle then triggers, and a number is wrong.
+TOO_SOON_MS: dict[More, float] = {"symbol": 8_000, "doodle": 25_000, "text": 100_000}
+# Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
+PATIENCE_MS, IMPATIENCE = 1400, 5
+
+_WAITS = [
+    (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
+]
+_NO_REPEAT = {"repeat": 0, "off_rhythm": 0}
+
+
+class Risk(NamedTuple):
+    more: More
+    run: Run
+    features: Features
+
+    @property
+    def odds(self) -> float:
+        return math.exp(weighed(f"more of a {self.more}", self.features))
+
+
+def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
+    """Of the likeliest reading. `earlier` is what was reported just before it."""
+    best = lattice.best()
+    steps, run, found = lattice.steps(best), best.run, []
+    if run.context.characters is not None:
+        found.append(Risk("text", run, _of_writing(lattice)))
+    if best.kind == "text":
+        return found
+    repeat = _of_repeat([*earlier, *steps][-3:])
+    found.append(symbol_risk(run, repeat))
+    found += [symbol_risk(steps[place].run, repeat, left=True) for place in lattice.left_behind(steps)]
+    if len(steps) > 1:  # two lines may be half of a taught H
+        joined = sorted([*steps[-2].run.strokes, *run.strokes], key=lambda stroke: stroke.index)
+        found.append(symbol_risk(lattice.run(tuple(joined)), joined=True))
+    if not run.shape["eager"]:
+        shape = run.shape
+        reading = {
+            "nothing": best.kind == "nothing",
+            "several": len(steps) > 1,
+            "nearly_distinctive": _nearly_distinctive(run),
+            "plain_strokes": shape["plain"] * shape["strokes"],
+            "plain_slow": shape["plain"] * shape["slow"],
+        }
+        found.append(Risk("doodle", run, {**shape, **repeat, **reading}))
+    return found
+
+
+def symbol_risk(run: Run, repeat: Features = _NO_REPEAT, *, left: bool = False, joined: bool = False) -> Risk:
+    """That this run is only the beginning of a symbol."""
+    return Risk("symbol", run, {**run.shape, **run.beginning, **repeat, "left": left, "joined": joined})
+
+
+def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> float:
+    """The wait with the least expected cost: its own length, and that of the ink which would come after it."""
+    text, lone_symbol = steps[-1].kind == "text", len(steps) == 1 and steps[0].kind == "symbol"
+    stakes: dict[More, float] = {}
+    for risk in found:
+        stakes[risk.more] = stakes.get(risk.more, 0) + TOO_SOON_MS[risk.more] * risk.odds
+    features = {**found[0].features, **pace}
+    pauses = [
+        (stake / 2, weighed(f"pause in a {more}", features), math.sqrt(2) * WEIGHTS["spread of pauses"][more])
+        for more, stake in stakes.items()
+    ]
+    # Nothing in the ink of a 2 says whether a 1 will follow, so what may be writing waits out a pause to think.
+    least = LONGEST_PAUSE_MS if text or stakes.get("text", 0) > LONGEST_PAUSE_MS else SHORTEST_MS
+    best, lowest = least, math.inf
+    for ms, log_ms in _WAITS:
+        if ms > min(lowest, LONGEST_TEXT_PAUSE_MS if text else LONGEST_PAUSE_MS):
+            break
+        if ms >= least:
+            cost = ms + lone_symbol * IMPATIENCE * max(0, ms - PATIENCE_MS)
+            cost += sum([stake * math.erfc((log_ms - mean) / spread) for stake, mean, spread in pauses])
+            if cost < lowest:
+                best, lowest = ms, cost
+    return best
+
+
+def _nearly_distinctive(run: Run) -> float:
+    """Ink that only just fails as a star is a careless star, and seldom the beginning of a doodle."""
+    result, evidence, _ = run.classification
+    if result.label or not result.candidates or run.context.symbols.plain(result.candidates[0].label):
+        return 0
+    return clip(1.3 + evidence / 2.5, 0, 1)
+
+
+def _of_repeat(steps: Sequence[Reading]) -> Features:
+    """How far the last of three runs is a swipe like the one before it, and whether it keeps their rhythm."""
+    if len(steps) < 3 or (again := _likeness(*steps[1:])) <= 0:
+        return _NO_REPEAT
+    repeat = min(1, 2 * again * abs(_likeness(*steps[:2])))
+    beat, pause = (step.run.strokes[0].pause or 0 for step in steps[1:])
+    # A delay says more after a long pause, in which one can change one's mind, than after a short one.
+    return {"repeat": repeat, "off_rhythm": repeat * clip((pause - beat) * pause / 150_000 - 3, 0, 1)}
+
+
+def _likeness(before: Reading, after: Reading) -> float:
+    """1 for two swipes of a length and in one place, and -1 if they go opposite ways."""
+    turn, offset = of_lines(before.run, after.run)
+    if not turn or before.kind != "symbol" or after.kind != "symbol":
+        return 0
+    lengths = abs(math.log(abs(after.run.line / before.run.line)))
+    parts = (abs(turn.real) - 0.75) / 0.15, (0.6 - lengths) / 0.3, (0.9 - abs(offset)) / 0.4
+    return math.copysign(math.prod(clip(part, 0, 1) for part in parts), turn.real) * (1 - wiping(before.run, after.run))
+
+
+def _of_writing(lattice: Lattice) -> Features:
+    best = lattice.best()
+    context, text = best.run.context, best.text
+    assert context.characters is not None
+    if text is None:
+        whole = lattice.run(tuple(lattice.strokes))
+        chance = chance_of_writing(whole.ink, frozenset(context.characters.labels)) if len(whole.strokes) < 5 else 0
+        return {"text": 0, "alone": 0, "unfinished": 0, "like_writing": clip(math.log(chance + 1e-9) + 8, 0, 7)}
+    expect = context.params.expect
+    awaited = text.reason == "unexpected" and expect is not None and expect.awaits(text.spelling.labels)
+    unfinished = bool(text.characters) and (awaited or text.reason == "incomplete")
+    return {"text": 1, "alone": len(text.spelling.parts) == 1, "unfinished": unfinished, "like_writing": 0}
