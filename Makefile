@@ -9,7 +9,7 @@ LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/
 	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
 	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: addon run test test-lowest lint lock weights character-weights
+.PHONY: addon run test test-lowest lint lock weights character-weights stream-weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -43,6 +43,9 @@ weights: .venv/run.done
 character-weights: .venv/run.done
 	$(BIN)/pip install --quiet --requirement training/requirements.txt
 	$(BIN)/python -m training.characters.train $(ARGS)
+
+stream-weights: .venv/run.done
+	$(BIN)/python -m training.streaming.fit $(ARGS)
 
 # Needs uv.
 lock:

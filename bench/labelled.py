@@ -28,3 +28,12 @@ def teach(recognizer, examples, **options):
         for strokes in each:
             recognizer.add(label, strokes, **options)
     return recognizer
+
+
+def placed(strokes, side, left):
+    """Timed strokes at this size, this far from the left of a panel."""
+    xs, ys = ([point[axis] for stroke in strokes for point in stroke] for axis in (0, 1))
+    scale = side / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
+    return [
+        [[left + (x - min(xs)) * scale, 100 + (y - min(ys)) * scale, t] for x, y, t, *_ in each] for each in strokes
+    ]

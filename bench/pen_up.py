@@ -20,20 +20,12 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
-from labelled import read, split, teach
+from labelled import placed, read, split, teach
 
 from inkmatch import InkStream, Recognizer, StreamParams
 
 PANEL = 800, 480
 DRAWINGS, TURNS = 240, 3
-
-
-def placed(strokes, side, left):
-    xs, ys = ([point[axis] for stroke in strokes for point in stroke] for axis in (0, 1))
-    scale = side / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
-    return [
-        [[left + (x - min(xs)) * scale, 100 + (y - min(ys)) * scale, t] for x, y, t, *_ in each] for each in strokes
-    ]
 
 
 def costs(recognizer, drawings, gap_ms, step):

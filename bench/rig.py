@@ -15,9 +15,10 @@ from support.brokers import Mosquitto  # noqa: E402
 from support.client import listen  # noqa: E402
 from support.daemons import Daemon  # noqa: E402
 from support.ink import shape  # noqa: E402
+from support.pad import Hand, Site, chromium, wait_online  # noqa: E402
 from support.processes import INK2MQTT, until  # noqa: E402
 
-__all__ = ["INK2MQTT", "Rig", "cpu_seconds", "listen", "rig", "shape", "until"]
+__all__ = ["INK2MQTT", "Hand", "Rig", "Site", "chromium", "cpu_seconds", "listen", "rig", "shape", "until", "wait_online"]
 
 CORES = sorted(os.sched_getaffinity(0))
 

@@ -1,1 +1,1 @@
-"""Generates ink and trains the network that ships in inkmatch."""
+"""Makes the weights that ship in inkmatch: the networks on generated ink, and the streams' decisions on real ink."""

@@ -18,7 +18,7 @@ from training.streaming.scenes import MIDDLE, Scene, Scenes
 WIDE_BEAM = BeamParams(readings=10, margin=11, most_gain=8)
 # Added to a rival's score while fitting, so that the truth has to beat it by this much more. Users fear a wrong
 # trigger most, and hardly mind how rejected ink is grouped.
-WRONG_TRIGGER, REGROUPED = 3.0, -1.0
+WRONG_TRIGGER, REGROUPED = 1.5, -1.0
 
 _DECODER = {column: place for place, column in enumerate(tables.columns(tables.DECODER))}
 
@@ -131,7 +131,7 @@ def _importance(risk: Risk, more: bool) -> float:
     if risk.more == "text" or more:
         return 1
     # Only a distinctive symbol by itself is promised at once.
-    return 0.03 if features.get("several") else 0.2 if features["plain"] else 1
+    return 0.03 if features.get("several") else 0.15 if features["plain"] else 1
 
 
 def lines(scenes: Scenes, count=4000):

@@ -174,20 +174,19 @@ class Scenes:
 
     def swipes(self, library):
         """Next, next, next, in a rhythm; and sometimes then another gesture, at their height."""
-        rng, (heading, back) = self.rng, self.rng.choice([("swipe_left", "swipe_right"), ("swipe_up", "swipe_down")])
-        heading, back = rng.sample([heading, back], 2)
-        side, beat, ms, drawings = self._between(130, 380), self._between(300, 1300), self._between(110, 500), []
-        for _ in range(rng.randint(2, 6)):
-            label, centre = (
-                back if rng.random() < 0.12 else heading,
-                MIDDLE + complex(rng.gauss(0, 35), rng.gauss(0, 35)),
-            )
+        rng, drawings = self.rng, []
+        heading, back = rng.sample(rng.choice([["swipe_left", "swipe_right"], ["swipe_up", "swipe_down"]]), 2)
+        side, beat, ms = self._between(130, 380), self._between(300, 1300), self._between(110, 500)
+        drift = 1j * HEADINGS[heading] * rng.uniform(-75, 75) if beat > 700 and rng.random() < 0.3 else 0
+        for place in range(rng.randint(2, 4 if drift else 6)):
+            centre = MIDDLE + (drift * (place - 1.5) or complex(rng.gauss(0, 35), rng.gauss(0, 35)))
+            label = back if rng.random() < 0.12 else heading
             (drawing,) = self.alone(library, label, side * rng.uniform(0.85, 1.15), centre)
-            (*_, start), took = drawing.strokes[0][0], max(1, drawing.strokes[-1][-1][2] - drawing.strokes[0][0][2])
-            rate = ms * rng.lognormvariate(0, 0.3) / took if len(drawing.strokes) == 1 and ms < 350 else 1
-            drawings.append(
-                drawing._replace(strokes=[[[x, y, (t - start) * rate] for x, y, t in s] for s in drawing.strokes])
-            )
+            strokes = shifted(drawing.strokes, 0)
+            if len(strokes) == 1 and ms < 350:  # they are several people's, but one hand has one speed
+                rate = ms * rng.lognormvariate(0, 0.3) / max(1, strokes[0][-1][2])
+                strokes = [[[x, y, t * rate] for x, y, t in strokes[0]]]
+            drawings.append(drawing._replace(strokes=strokes))
         gaps = [min(1900, beat * rng.lognormvariate(0, 0.22)) for _ in drawings]
         if rng.random() < 0.4:
             label = rng.choice(["plus", "plus", "arrow_right", None])

@@ -2,23 +2,23 @@
 
 DECODER = {
     "symbol": "bias evidence built_in_doubt plain plain_evidence line line_evidence built_in_line strokes "
-    "usual_strokes extra_strokes",
+    "extra_strokes",
     "nothing": "bias accepted near_miss tap strokes",
     "text": "bias legible evidence characters alone gesture_first legible_parts cost",
     "late stroke": "bias",
-    "symbol then symbol": "bias pause off_centre unlike_size concentric both_ends_touch tips_meet parallel "
+    "symbol then symbol": "bias pause off_centre unlike_size concentric both_ends_touch touch_inside touch_centred tips_meet parallel "
     "side_by_side crossing wiping",
     "symbol then nothing": "bias pause apart unlike_size touch both_ends_touch tap_inside",
     "nothing then symbol": "bias pause apart unlike_size both_ends_touch tap_before",
     "nothing then nothing": "bias apart",
-    "two symbols": "same_outline built_in slow small",
+    "two symbols": "same_outline inside_plain fence fence_pause slow small",
     "symbol beside nothing": "line near_miss slow small",
     "two of nothing": "near_miss",
 }
 ACCIDENT = {"accident": "bias slow slowly_down at_edge"}
 MORE = {
     "more of a symbol": "bias accepted evidence plain near_miss one_stroke begins_any begins_itself rather_begins_itself "
-    "rejected_beginning beginnings_pass examples_longer left joined repeat off_rhythm",
+    "rejected_beginning beginnings_pass examples_longer may_be_two left joined repeat off_rhythm",
     "more of a doodle": "bias nothing tap evidence built_in built_in_doubt outline small plain plain_evidence "
     "plain_strokes plain_slow several nearly_distinctive repeat",
     "more of a text": "bias text alone unfinished like_writing",

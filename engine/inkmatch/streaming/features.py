@@ -6,6 +6,7 @@ Evidence is the classifier's log-odds. Features are bounded, so that odd ink can
 import math
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -93,7 +94,6 @@ class Run:
             "built_in_line": line and found.built_in,
             "tap": self.tap,
             "strokes": math.log(count),
-            "usual_strokes": count > 1 and count in counts if counts else 0,
             "extra_strokes": clip(count - max(counts), 0, 3) if counts else 0,
             "slow": self._slowness() if entry else 0,
             "small": clip(math.log(0.3 * min(size) / self.side), 0, 1) if size and entry else 0,
@@ -145,20 +145,24 @@ def of_line(run: Run, size: Size | None) -> Features:
     return {"slow": slow, "slowly_down": slow * (run.line.imag > abs(run.line.real)), "at_edge": edge}
 
 
-def of_gap(before: Run, after: Run) -> Features:
+def of_gap(before: Run, after: Run, contact: Features) -> Features:
     """By place and time alone. Lengths are shares of the larger run's side."""
     scale, clear = max(before.side, after.side), clearance(before.box, after.box)
-    pause = math.log(clip(after.strokes[0].pause or 0, 50, 2000) / 500)
-    growth = 0 if before.tap or after.tap else clip(math.log(after.side / before.side), -2.5, 2.5)
-    offset = abs(after.centre - before.centre) / scale
+    growth = 0 if before.tap or after.tap else abs(math.log(after.side / before.side))
+    offset, inside = abs(after.centre - before.centre) / scale, _inside(after, before)
+    centred = math.exp(-offset / 0.1)
     turn, aside = of_lines(before, after)
     parallel = clip(4 * abs(turn.real) - 2.6, 0, 1)
     return {
-        "pause": pause,
+        **contact,
+        "pause": _pause(after),
         "apart": clip(clear, 0, 0.6),
         "off_centre": clip(offset - 0.3, 0, 0.4),
-        "unlike_size": max(0, abs(growth) - 0.4),
-        "concentric": _inside(after, before) * math.exp(-offset / 0.1),
+        "unlike_size": clip(growth - 0.4, 0, 2.1),
+        "concentric": inside * centred,
+        # Ink that is drawn over other ink touches it by chance.
+        "touch_inside": contact["both_ends_touch"] * inside,
+        "touch_centred": contact["both_ends_touch"] * centred,
         "parallel": parallel,
         "side_by_side": parallel * min(abs(aside.imag), 1),
         "crossing": bool(turn) and 1 - parallel,
@@ -166,6 +170,10 @@ def of_gap(before: Run, after: Run) -> Features:
         "tap_before": before.tap,
         "tap_inside": after.tap and clear < 0,
     }
+
+
+def _pause(run: Run) -> float:
+    return math.log(clip(run.strokes[0].pause or 0, 50, 2000) / 500)
 
 
 def of_contact(earlier: Run, run: Run) -> Features:
@@ -188,12 +196,22 @@ def _inside(inner: Run, outer: Run) -> float:
     return 0 if inner.tap else math.exp(-max(0, x0 - left, y0 - top, right - x1, bottom - y1) / outer.side / 0.05)
 
 
-def of_neighbours(before: Run, after: Run) -> Features:
+def of_neighbours(earlier: Run | None, before: Run, after: Run) -> Features:
     ours, theirs = before.shape, after.shape
+    fence = _fence(earlier, before, after) if earlier and earlier.line and before.line and after.line else 0
     return {
         "same_outline": before.label == after.label and ours["plain"] and not after.line,
-        **{name: ours[name] + theirs[name] for name in ("line", "near_miss", "built_in", "slow", "small")},
+        "inside_plain": ours["plain"] and _inside(after, before),
+        "fence": fence,
+        "fence_pause": fence and fence * _pause(after),
+        **{name: ours[name] + theirs[name] for name in ("line", "near_miss", "slow", "small")},
     }
+
+
+def _fence(*lines: Run) -> float:
+    """Near 1 for three lines that step sideways one way, as the posts of a fence do."""
+    first, second = (((b.centre - a.centre) / lines[1].line).imag for a, b in pairwise(lines))
+    return clip(min(abs(first), abs(second)) / 0.1, 0, 1) * (first * second > 0)
 
 
 def of_lines(before: Run, after: Run) -> tuple[complex, complex]:

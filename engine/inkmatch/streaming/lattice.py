@@ -111,7 +111,9 @@ class Lattice:
         terms: Terms = [(kind, run.shape), *[("late stroke", {})] * late]
         if before is not None:
             terms.append((f"{before.kind} then {kind}", self._gap(before.run, run)))
-            terms.append((_NEIGHBOURS[before.kind, kind], of_neighbours(before.run, run)))
+            terms.append(
+                (_NEIGHBOURS[before.kind, kind], of_neighbours(before.before and before.before.run, before.run, run))
+            )
         return Reading(before, run, kind, terms, _score(before, terms))
 
     def _beam_at(self, end: int) -> list[Reading]:
@@ -163,7 +165,7 @@ class Lattice:
             earlier = [each for each in strokes if each.index < after.strokes[0].index]
             self._contacts[after] = of_contact(self.run(tuple(earlier[-NEWEST:] or before.strokes)), after)
         if (before, after) not in self._gaps:
-            self._gaps[before, after] = {**of_gap(before, after), **self._contacts[after]}
+            self._gaps[before, after] = of_gap(before, after, self._contacts[after])
         return self._gaps[before, after]
 
     def _with_late_stroke(self, end: int) -> Iterator[Reading]:
@@ -180,6 +182,17 @@ class Lattice:
                     for step in steps[place + 1 :]:
                         reading = self.extended(reading, step.run, step.kind)
                     yield reading
+
+    def likeliest_cut(self, reading: Reading) -> float:
+        """The best score of a cut inside its last run, between a symbol and strokes that may begin the next."""
+        end, count = len(self.strokes), min(len(reading.run.strokes), self._beam.run_strokes)
+        cuts = (
+            weighed("symbol then symbol", self._gap(before.run, self.run(tuple(self.strokes[start:]))))
+            for start in range(end - count + 1, end)
+            for before in self._columns.get(start, ())
+            if before.kind == "symbol" and before.before is reading.before
+        )
+        return max(cuts, default=-math.inf)
 
     def left_behind(self, steps: list[Reading]) -> list[int]:
         """The places of the runs that the pen may come back to."""

@@ -19,9 +19,9 @@ More: TypeAlias = Literal["symbol", "doodle", "text"]
 # Feels instant, and outlasts a pen that bounces or skips.
 SHORTEST_MS = 130
 # What it costs to answer too soon, as a wait that is just as bad. A doodle then triggers, and a number is wrong.
-TOO_SOON_MS: dict[More, float] = {"symbol": 8_000, "doodle": 25_000, "text": 100_000}
+TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 100_000}
 # Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
-PATIENCE_MS, IMPATIENCE = 1400, 5
+PATIENCE_MS, IMPATIENCE = 1400, 8
 
 _WAITS = [
     (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
@@ -48,7 +48,8 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
     if best.kind == "text":
         return found
     repeat = _of_repeat([*earlier, *steps][-3:])
-    found.append(symbol_risk(run, repeat))
+    cut = clip(lattice.likeliest_cut(best) - 3, 0, 6) if best.kind == "symbol" and not run.shape["plain"] else 0
+    found.append(symbol_risk(run, repeat, cut=cut))
     found += [symbol_risk(steps[place].run, repeat, left=True) for place in lattice.left_behind(steps)]
     if len(steps) > 1:  # two lines may be half of a taught H
         joined = sorted([*steps[-2].run.strokes, *run.strokes], key=lambda stroke: stroke.index)
@@ -66,9 +67,13 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
     return found
 
 
-def symbol_risk(run: Run, repeat: Features = _NO_REPEAT, *, left: bool = False, joined: bool = False) -> Risk:
+def symbol_risk(
+    run: Run, repeat: Features = _NO_REPEAT, *, cut: float = 0, left: bool = False, joined: bool = False
+) -> Risk:
     """That this run is only the beginning of a symbol."""
-    return Risk("symbol", run, {**run.shape, **run.beginning, **repeat, "left": left, "joined": joined})
+    return Risk(
+        "symbol", run, {**run.shape, **run.beginning, **repeat, "may_be_two": cut, "left": left, "joined": joined}
+    )
 
 
 def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> float:

@@ -171,7 +171,9 @@ def test_previews_change_no_result(starter):
 
 
 def test_the_rest_of_a_rejected_doodle_is_not_taken_by_itself(starter):
-    house = timed([[[0, 100], [0, 40], [50, 0], [100, 40], [100, 100]], [[20, 55], [80, 55], [20, 80]]], offset=(300, 140))
+    house = timed(
+        [[[0, 100], [0, 40], [50, 0], [100, 40], [100, 100]], [[20, 55], [80, 55], [20, 80]]], offset=(300, 140)
+    )
     floor = timed([[[0, 100], [100, 100]]], offset=(300, 140))
     writer = Writer(InkStream(starter, StreamParams(size=PANEL))).draw(house)
     pause = writer.stream.deadline - writer.now + 20
