@@ -18,7 +18,19 @@ from support.ink import shape  # noqa: E402
 from support.pad import Hand, Site, chromium, wait_online  # noqa: E402
 from support.processes import INK2MQTT, until  # noqa: E402
 
-__all__ = ["INK2MQTT", "Hand", "Rig", "Site", "chromium", "cpu_seconds", "listen", "rig", "shape", "until", "wait_online"]
+__all__ = [
+    "INK2MQTT",
+    "Hand",
+    "Rig",
+    "Site",
+    "chromium",
+    "cpu_seconds",
+    "listen",
+    "rig",
+    "shape",
+    "until",
+    "wait_online",
+]
 
 CORES = sorted(os.sched_getaffinity(0))
 

@@ -83,7 +83,12 @@ def report(name, client, runs):
 
 
 async def main(args):
-    names, recognizer, pool, rng = dict(each.split("=") for each in args.builtin), Recognizer.starter(), defaultdict(list), Random(0)
+    names, recognizer, pool, rng = (
+        dict(each.split("=") for each in args.builtin),
+        Recognizer.starter(),
+        defaultdict(list),
+        Random(0),
+    )
     for drawing in read(args.file):
         if drawing.label in names and recognizer.recognize(drawing.strokes).label == names[drawing.label]:
             pool[names[drawing.label]].append(drawing.strokes)
@@ -93,14 +98,18 @@ async def main(args):
         report("publisher", client, runs)
         async with chromium() as browser:
             for number, (_, strokes) in enumerate(runs):
-                await by_pad(browser, Site(setup.daemon.state_dir), f"pad{number}", strokes, not number and args.picture)
+                await by_pad(
+                    browser, Site(setup.daemon.state_dir), f"pad{number}", strokes, not number and args.picture
+                )
         report("pad", client, runs)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--builtin", nargs="+", required=True, metavar="LABEL=BUILTIN", help="the file's names for them")
+    parser.add_argument(
+        "--builtin", nargs="+", required=True, metavar="LABEL=BUILTIN", help="the file's names for them"
+    )
     parser.add_argument("--runs", type=int, default=6)
     parser.add_argument("--picture", type=Path, help="the pad, just after the first run's last stroke")
     asyncio.run(main(parser.parse_args()))

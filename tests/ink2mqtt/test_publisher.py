@@ -108,6 +108,9 @@ async def test_a_frozen_broker_never_gets_a_finished_stroke_to_deliver_late(mosq
         draw(pen)
     assert await kinds(client) == ["down", "cancel", "down", "up", "commit"]
     assert pen.abandoned == 1
+    first, _, after_the_loss, *_ = await heard(client)
+    assert "lost_ms" not in first
+    assert after_the_loss["lost_ms"] == pytest.approx(200_001, abs=PATIENCE_S * 1000)
 
 
 async def test_ink_drawn_while_the_broker_is_away_is_dropped_with_the_rest_of_its_symbol(mosquitto, skip_ms):

@@ -9,8 +9,7 @@ import pytest
 
 SCORER = Path(__file__).parents[3] / "shared/score.py"
 # For each task, its last line with every figure replaced by its bound. Targets in brackets are left out.
-BOUNDS = {
-}
+BOUNDS = {}
 
 
 @pytest.mark.timeout(600)

@@ -15,10 +15,10 @@ from inkmatch.streaming.wait import Risk
 from training.streaming import tables, touches
 from training.streaming.scenes import MIDDLE, Scene, Scenes
 
-WIDE_BEAM = BeamParams(readings=10, margin=11, most_gain=8)
+WIDE_BEAM = BeamParams(readings=10, margin=10, tries=7, most_gain=6, run_strokes=8)
 # Added to a rival's score while fitting, so that the truth has to beat it by this much more. Users fear a wrong
-# trigger most, and hardly mind how rejected ink is grouped.
-WRONG_TRIGGER, REGROUPED = 1.5, -1.0
+# trigger most, and hardly mind how a doodle is grouped.
+WRONG_TRIGGER, REGROUPED = 1.5, -3.0
 
 _DECODER = {column: place for place, column in enumerate(tables.columns(tables.DECODER))}
 
@@ -65,12 +65,13 @@ class Example(Lattice):
 
     def choices(self):
         """The truth's features and then its rivals', with their offsets; and whether the likeliest fires as it does."""
-        self._columns = {}
+        self._columns, self._characters = {}, {}
         readings, truth = self.readings(), self._fired(self.truth)
         for reading in readings:
             if (key := self._key(reading)) != self._key(self.truth) and key not in self.rivals:
                 fired = self._fired(reading)
-                offset = REGROUPED if fired == truth else WRONG_TRIGGER * bool(fired - truth)
+                regrouped = fired == truth and self.scene.name == "doodle"
+                offset = REGROUPED if regrouped else WRONG_TRIGGER * bool(fired - truth)
                 self.rivals[key] = self._features(reading), offset
         rows, offsets = zip((self._features(self.truth), 0), *self.rivals.values(), strict=True)
         return np.array(rows), np.array(offsets), self._fired(readings[0]) == truth
@@ -79,7 +80,9 @@ class Example(Lattice):
         return tuple((step.run, step.kind) for step in self.steps(reading))
 
     def _fired(self, reading):
-        return {(s.run, s.kind) for s in self.steps(reading) if s.kind == "symbol" or (s.text and s.text.text)}
+        return {
+            (s.run, s.kind) for s in self.steps(reading) if s.kind == "symbol" or (s.kind == "text" and s.text.text)
+        }
 
     def _features(self, reading):
         total = np.zeros(len(_DECODER), np.float32)
@@ -122,16 +125,16 @@ class Example(Lattice):
 def _importance(risk: Risk, more: bool) -> float:
     """How much a pen-up counts for the wait: the harm of answering too soon if more came, and else of waiting."""
     features = risk.features
+    if features.get("left") and not more:
+        return 0.03
     if features.get("left") or features.get("joined"):
         return 0.2  # these share the last run's weights, and must not bend them
     if features.get("repeat") and not more:
         return 3  # someone who leafs through pages feels every wait
-    if risk.more == "doodle" and more:
-        return 0.25 if features["nothing"] else 1  # what reads as nothing seldom goes on to trigger
     if risk.more == "text" or more:
         return 1
     # Only a distinctive symbol by itself is promised at once.
-    return 0.03 if features.get("several") else 0.15 if features["plain"] else 1
+    return 0.03 if features.get("several") else 0.1 if features["plain"] else 1
 
 
 def lines(scenes: Scenes, count=4000):

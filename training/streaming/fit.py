@@ -27,7 +27,7 @@ WORKERS = 2
 DECODER_ROUNDS, WAIT_ROUNDS = 3, 2
 RIDGE = 0.3
 # How much a scene counts for the decoder. A doodle that fires is far worse than a hasty gesture that is missed.
-IMPORTANCE = {"doodle": 24, "wipe": 24, "alone": 15, "tap": 10, "text": 6, "swipes": 6, "run": 2.5, "row": 1.5}
+IMPORTANCE = {"doodle": 24, "wipe": 24, "alone": 15, "tap": 10, "text": 6, "swipes": 6, "run": 2.5, "row": 4}
 
 _examples: list[Example] = []  # a worker's own, which keep what has been classified from round to round
 
@@ -97,7 +97,7 @@ def fit_accident(corpus):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder of labelled sets, as SET.jsonl.gz")
-    parser.add_argument("--scenes", type=int, default=20_000)
+    parser.add_argument("--scenes", type=int, default=18_000)
     parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="write the other writers' ink here, to score")
     parser.add_argument("--output", type=Path, default=FILE)
     args = parser.parse_args()

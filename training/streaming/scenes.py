@@ -60,6 +60,14 @@ def shifted(strokes, start):
     return [[[x, y, t - strokes[0][0][2] + start] for x, y, t in stroke] for stroke in strokes]
 
 
+def paced(strokes, factor):
+    """With every pause that is no bounce this many times as long."""
+    result = strokes[:1]
+    for stroke, pause in zip(strokes[1:], pauses(strokes), strict=True):
+        result += shifted([stroke], result[-1][-1][2] + (min(max(pause * factor, 120), 1950) if pause > 120 else pause))
+    return result
+
+
 def in_turn(drawings, gaps):
     result = []
     for drawing, gap in zip(drawings, [0, *gaps], strict=False):
@@ -71,6 +79,7 @@ def in_turn(drawings, gaps):
 class Scenes:
     def __init__(self, corpus: Path, held_out: bool, seed: int):
         self.rng = rng = Random(seed)
+        self._hand, self._pace, self._expect, self._thoughts = [], 1, None, []  # of the scene being made
         names = dict.fromkeys([*TAUGHT, *GESTURES, *DOODLES, "digits", "capitals"])
         self.sets = {name: load(corpus, name, held_out, rng) for name in names}
         self.hands = defaultdict(list)
@@ -97,9 +106,14 @@ class Scenes:
             kinds = {"alone": 12, "run": 6, "doodle": 25, "tap": 3, "swipes": 6, "text": 48}
         (name,) = rng.choices(list(kinds), list(kinds.values()))
         self._hand, self._expect, self._thoughts = [], None, []
+        self._pace = rng.lognormvariate(0.05, 0.3)
         drawings = getattr(self, name)(library)
         earlier = rng.sample(self._hand, min(len(self._hand), 10)) if rng.random() < 0.4 else []
-        learnt = [pause for each in earlier for pause in pauses(each["strokes"])]
+        learnt = [
+            pause * (self._pace if library.source in TAUGHT else 1)
+            for each in earlier
+            for pause in pauses(each["strokes"])
+        ]
         # The same ink is small on a larger surface.
         scale = rng.uniform(1.3, 2.2) if rng.random() < 0.25 and name not in ("tap", "wipe") else 1
         size = None if name == "row" and rng.random() < 0.7 else [scale * side for side in PANEL]
@@ -112,12 +126,19 @@ class Scenes:
         each = rng.choice(library.symbols[label])
         self._hand = self._hand or each["hand"]
         centre = centre or MIDDLE + complex(rng.gauss(0, 60), rng.gauss(0, 25))
-        return [Drawing("symbol", label, placed(each["strokes"], side or self._between(110, 400), centre))]
+        strokes = placed(each["strokes"], side or self._between(110, 400), centre)
+        if library.source in TAUGHT:  # the examples may be from a quicker or slower device
+            strokes = paced(strokes, self._pace)
+        return [Drawing("symbol", label, strokes)]
 
     def run(self, library):
         """Different symbols in about one place."""
-        side, count = self._between(130, 330), self.rng.choice([2, 2, 3, 3, 4, 5])
-        drawings = [self.alone(library, side=side * self.rng.lognormvariate(0, 0.22))[0] for _ in range(count)]
+        rng, side = self.rng, self._between(130, 330)
+        habit = rng.choice([0.25, 0.6, 1, 1, 1])  # some hands always come back to one size and place
+        drawings = []
+        for _ in range(rng.choice([2, 2, 3, 3, 4, 5])):
+            centre = MIDDLE + habit * complex(rng.gauss(0, 60), rng.gauss(0, 25))
+            drawings += self.alone(library, None, side * rng.lognormvariate(0, 0.22 * habit), centre)
         return in_turn(drawings, [self._between(330, 1700) for _ in drawings])
 
     def row(self, library):
@@ -136,7 +157,7 @@ class Scenes:
             edge += length + (rng.uniform(-10, 30) if tight else rng.uniform(0, 70))
         drawings = in_turn(drawings, [self._between(130, 1000) for _ in drawings])
         first, last = drawings[-2:]
-        if len(first.strokes) > 1 and rng.random() < 0.2:  # the pen goes back for a bar or a dot
+        if len(first.strokes) > 1 and rng.random() < 0.12:  # the pen goes back for a bar or a dot
             late = shifted(first.strokes[-1:], last.strokes[-1][-1][2] + self._between(200, 700))
             early = in_turn([first._replace(strokes=first.strokes[:-1]), last], [self._between(130, 700)])[1]
             start = first.strokes[0][0][2] + early.strokes[0][0][2]
@@ -177,11 +198,12 @@ class Scenes:
         rng, drawings = self.rng, []
         heading, back = rng.sample(rng.choice([["swipe_left", "swipe_right"], ["swipe_up", "swipe_down"]]), 2)
         side, beat, ms = self._between(130, 380), self._between(300, 1300), self._between(110, 500)
+        scatter = rng.choice([1, 12, 35, 35, 35])
         drift = 1j * HEADINGS[heading] * rng.uniform(-75, 75) if beat > 700 and rng.random() < 0.3 else 0
         for place in range(rng.randint(2, 4 if drift else 6)):
-            centre = MIDDLE + (drift * (place - 1.5) or complex(rng.gauss(0, 35), rng.gauss(0, 35)))
+            centre = MIDDLE + (drift * (place - 1.5) or complex(rng.gauss(0, scatter), rng.gauss(0, scatter)))
             label = back if rng.random() < 0.12 else heading
-            (drawing,) = self.alone(library, label, side * rng.uniform(0.85, 1.15), centre)
+            (drawing,) = self.alone(library, label, side * rng.lognormvariate(0, scatter / 350), centre)
             strokes = shifted(drawing.strokes, 0)
             if len(strokes) == 1 and ms < 350:  # they are several people's, but one hand has one speed
                 rate = ms * rng.lognormvariate(0, 0.3) / max(1, strokes[0][-1][2])

@@ -7,21 +7,22 @@ DECODER = {
     "text": "bias legible evidence characters alone gesture_first legible_parts cost",
     "late stroke": "bias",
     "symbol then symbol": "bias pause off_centre unlike_size concentric both_ends_touch touch_inside touch_centred tips_meet parallel "
-    "side_by_side crossing wiping",
+    "side_by_side on_top wiping",
     "symbol then nothing": "bias pause apart unlike_size touch both_ends_touch tap_inside",
     "nothing then symbol": "bias pause apart unlike_size both_ends_touch tap_before",
     "nothing then nothing": "bias apart",
-    "two symbols": "same_outline inside_plain fence fence_pause slow small",
+    "one drawing": "same_outline inscribed connected fence fence_pause one_symbol",
+    "two symbols": "slow small",
     "symbol beside nothing": "line near_miss slow small",
     "two of nothing": "near_miss",
 }
 ACCIDENT = {"accident": "bias slow slowly_down at_edge"}
 MORE = {
-    "more of a symbol": "bias accepted evidence plain near_miss one_stroke begins_any begins_itself rather_begins_itself "
+    "more of a symbol": "bias accepted evidence plain_form near_miss one_stroke begins_any begins_itself rather_begins_itself "
     "rejected_beginning beginnings_pass examples_longer may_be_two left joined repeat off_rhythm",
     "more of a doodle": "bias nothing tap evidence built_in built_in_doubt outline small plain plain_evidence "
     "plain_strokes plain_slow several nearly_distinctive repeat",
-    "more of a text": "bias text alone unfinished like_writing",
+    "more of a text": "bias text alone unfinished symbol like_writing",
 }
 PAUSES = {
     "pause in a symbol": "bias usual",

@@ -29,6 +29,8 @@ from inkmatch.text.result import Text
 SETTLED_ODDS, MOST_RUNS = 0.03, 8
 # A symbol that would be answered this soon stands, whatever follows.
 CONCLUSIVE_MS = 250
+# A rejection that comes sooner than this is of a careless symbol, and what follows it is another try.
+RETRY_MS = 1000
 # Ink that came too late is tried with up to this many strokes before it, where it lies this near.
 LATE_STROKES, LATE_CLEARANCE = 6, 1
 # It goes on with a text if it begins this soon after the wait ran out, within this many heights of the last character.
@@ -76,7 +78,7 @@ class Decoder:
         outcomes, last = self._report(steps), steps[-1]
         self._waited = self._wait if timed_out and self._context.divides else 0
         # A doodle may go on after all, and its next stroke must not be taken by itself.
-        goes_on = self._waited and last.kind == "nothing" and not last.run.tap
+        goes_on = self._waited >= RETRY_MS and last.kind == "nothing" and not last.run.tap
         self._rejected = last.run.strokes[-LATE_STROKES:] if goes_on else ()
         self._lattice.reset([*self._rejected])
         return outcomes
@@ -117,6 +119,8 @@ class Decoder:
             return None
         if len(rest) > MOST_RUNS:
             return first
+        if first.run.like_writing:
+            return None
         if len(rest) <= BEAM.late_runs and wait.symbol_risk(first.run).odds > SETTLED_ODDS:
             return None
         others = (lattice.steps(reading)[0] for reading in lattice.readings())
@@ -130,7 +134,7 @@ class Decoder:
             if strokes == step.run.strokes:
                 result.append(step)
             elif strokes:
-                result.append(Reading(None, self._lattice.run(strokes), "nothing", [], 0))
+                result.append(Reading(None, Run(strokes, self._context), "nothing", [], 0))
         return result
 
     def _report(self, steps: list[Reading]) -> list[Outcome]:
@@ -182,10 +186,9 @@ def _outcome(step: Reading, late: bool) -> Outcome:
         reason = "too_little_ink" if too_little(run.ink, run.context.size) else "incomplete" if late else text.reason
         return text_of(text._replace(reason=reason), run.strokes, run.ink)
     result = run.classification.result
-    return symbol_of(run.strokes, result if step.kind == "symbol" and not late else refused(result, _WHY[late]))
-
-
-_WHY = "unknown", "incomplete"
+    if late or step.kind == "nothing":
+        result = refused(result, "incomplete" if late else "unknown")
+    return symbol_of(run.strokes, result)
 
 
 def read(

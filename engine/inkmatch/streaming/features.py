@@ -16,6 +16,7 @@ from inkmatch.ink.spacing import box_of, clearance, side
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import Size
+from inkmatch.packs.handwriting.classifier import chance_of_writing
 from inkmatch.results import Classification, Reason, Result
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.weights import Features, weighed
@@ -25,6 +26,10 @@ from inkmatch.text.spelling import TextReading
 LINE_SHARE = 0.68
 # Only this many of a run's strokes are tried for touching another, which bounds the work.
 NEWEST = 8
+# Ink touches within about this share of its size.
+TOUCH = 0.05
+
+_APART = dict.fromkeys(("touch", "both_ends_touch", "tips_meet"), 0)
 
 
 def clip(value: float, low: float, high: float) -> float:
@@ -48,6 +53,9 @@ class Run:
         move = self.ends[-1] - self.ends[0] if len(strokes) == 1 and not self.tap else 0
         self.line = move if abs(move) > LINE_SHARE * self.side and abs(move) > LINE_SHARE * strokes[0].length else 0
         """The move from end to end of a single stroke that is roughly straight, and otherwise 0."""
+        self.text: TextReading | None = None
+        """Where the lattice has read it as one."""
+        self._contact: Features | None = None
 
     @cached_property
     def ink(self) -> Ink:
@@ -110,6 +118,7 @@ class Run:
             sum([n for strokes, n in counts.items() if strokes > len(self.strokes)]) / counts.total() if counts else 0
         )
         return {
+            "plain_form": accepted and symbols.plain(self.label or ""),
             "one_stroke": len(self.strokes) == 1,
             "begins_any": best,
             "begins_itself": accepted * clip(same - own, -6, 0),
@@ -118,6 +127,28 @@ class Run:
             "beginnings_pass": accepted * clip(passes, 0, 4),
             "examples_longer": longer,
         }
+
+    @cached_property
+    def like_writing(self) -> float:
+        """Above 0 if it may be a character that the tablet reads, or the first strokes of one."""
+        characters = self.context.characters
+        if characters is None or len(self.strokes) > NEWEST:
+            return 0
+        return clip(math.log(chance_of_writing(self.ink, frozenset(characters.labels)) + 1e-9) + 5, 0, 4)
+
+    def contact(self, earlier: "Run") -> Features:
+        """With the strokes drawn before it. The parts of a doodle end on each other, where gestures only cross."""
+        if self._contact is None:
+            self._contact, scale = _APART, max(earlier.side, self.side) * TOUCH
+            if not self.tap and clearance(earlier.box, self.box) < 4 * TOUCH:
+                ours, theirs = np.array(self.ends)[:, None], np.array(earlier.ends)[:, None]
+                ends = np.abs(ours - earlier.outline).min(1).tolist()
+                self._contact = {
+                    "touch": math.exp(-min(*ends, np.abs(theirs - self.outline).min()) / scale),
+                    "both_ends_touch": math.exp(-sum(ends) / len(ends) / scale),
+                    "tips_meet": math.exp(-np.abs(ours - theirs.T).min() / scale),
+                }
+        return self._contact
 
     @cached_property
     def ms(self) -> float:
@@ -136,7 +167,7 @@ def of_line(run: Run, size: Size | None) -> Features:
     slow, edge = 0.0, 0.0
     if run.ms > 2000:  # a finger may rest at either end
         progress = ((run.ink.positions - run.ends[0]) / run.line).real
-        first, last = run.strokes[0].points[[(progress > 0.03).argmax(), (progress > 0.97).argmax()], 2].tolist()
+        first, last = run.strokes[0].points[[(progress > 0.03).argmax(), (progress > 0.97).argmax() - 1], 2].tolist()
         slow = math.log(clip((last - first) / 2000, 1, 3))
     if size is not None:
         left, top, right, bottom = run.box
@@ -165,7 +196,7 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
         "touch_centred": contact["both_ends_touch"] * centred,
         "parallel": parallel,
         "side_by_side": parallel * min(abs(aside.imag), 1),
-        "crossing": bool(turn) and 1 - parallel,
+        "on_top": parallel * math.exp(-abs(aside.imag) / 0.06),
         "wiping": parallel and parallel * wiping(before, after),
         "tap_before": before.tap,
         "tap_inside": after.tap and clear < 0,
@@ -176,35 +207,27 @@ def _pause(run: Run) -> float:
     return math.log(clip(run.strokes[0].pause or 0, 50, 2000) / 500)
 
 
-def of_contact(earlier: Run, run: Run) -> Features:
-    """With the strokes drawn before it. The parts of a doodle end on each other, where gestures only cross."""
-    scale = max(earlier.side, run.side)
-    if run.tap or clearance(earlier.box, run.box) > 0.2:
-        return dict.fromkeys(("touch", "both_ends_touch", "tips_meet"), 0)
-    ours, theirs = np.array(run.ends)[:, None], np.array(earlier.ends)
-    ends = np.abs(ours - earlier.outline).min(1).tolist()
-    touch = min(*ends, np.abs(theirs[:, None] - run.outline).min())
-    return {
-        "touch": math.exp(-touch / scale / 0.05),
-        "both_ends_touch": math.exp(-sum(ends) / len(ends) / scale / 0.05),
-        "tips_meet": math.exp(-np.abs(ours - theirs).min() / scale / 0.05),
-    }
-
-
 def _inside(inner: Run, outer: Run) -> float:
     (left, top, right, bottom), (x0, y0, x1, y1) = inner.box, outer.box
     return 0 if inner.tap else math.exp(-max(0, x0 - left, y0 - top, right - x1, bottom - y1) / outer.side / 0.05)
 
 
-def of_neighbours(earlier: Run | None, before: Run, after: Run) -> Features:
-    ours, theirs = before.shape, after.shape
+def of_neighbours(before: Run, after: Run) -> Features:
+    return {name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small")}
+
+
+def of_symbols(earlier: Run | None, before: Run, after: Run, both: Run, gap: Features) -> Features:
+    """What two symbols in a row have of one drawing: eyes, a wheel, a dumbbell, a fence, or one larger symbol."""
+    same, outline = before.label == after.label, before.shape["plain"] and not before.line
     fence = _fence(earlier, before, after) if earlier and earlier.line and before.line and after.line else 0
+    together = len(both.strokes) <= NEWEST and both.label not in (None, before.label, after.label)
     return {
-        "same_outline": before.label == after.label and ours["plain"] and not after.line,
-        "inside_plain": ours["plain"] and _inside(after, before),
+        "same_outline": same and outline,
+        "inscribed": outline and not same and math.sqrt(gap["concentric"] * gap["both_ends_touch"]),
+        "connected": bool(before.line or after.line) and not gap["parallel"] and gap["touch"] * gap["off_centre"] / 0.4,
         "fence": fence,
-        "fence_pause": fence and fence * _pause(after),
-        **{name: ours[name] + theirs[name] for name in ("line", "near_miss", "slow", "small")},
+        "fence_pause": fence * gap["pause"],
+        "one_symbol": together and 0.5 + both.shape["evidence"] / 4,
     }
 
 

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS
-from inkmatch.packs.handwriting.classifier import chance_of_writing
 from inkmatch.streaming.features import Run, clip, of_lines, wiping
 from inkmatch.streaming.lattice import Lattice, Reading
 from inkmatch.streaming.weights import WEIGHTS, Features, weighed
@@ -19,9 +18,11 @@ More: TypeAlias = Literal["symbol", "doodle", "text"]
 # Feels instant, and outlasts a pen that bounces or skips.
 SHORTEST_MS = 130
 # What it costs to answer too soon, as a wait that is just as bad. A doodle then triggers, and a number is wrong.
-TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 100_000}
+TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 30_000}
 # Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
-PATIENCE_MS, IMPATIENCE = 1400, 8
+PATIENCE_MS, IMPATIENCE = 1400, 15
+# Nothing in the ink of a 2 says whether a 1 will follow. So ink with these odds of more text waits out a pause to think.
+WRITING_ODDS = 0.02
 
 _WAITS = [
     (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
@@ -43,12 +44,12 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
     """Of the likeliest reading. `earlier` is what was reported just before it."""
     best = lattice.best()
     steps, run, found = lattice.steps(best), best.run, []
+    repeat = _of_repeat([*earlier, *steps][-3:])
     if run.context.characters is not None:
-        found.append(Risk("text", run, _of_writing(lattice)))
+        found.append(Risk("text", run, _of_writing(best, repeat)))
     if best.kind == "text":
         return found
-    repeat = _of_repeat([*earlier, *steps][-3:])
-    cut = clip(lattice.likeliest_cut(best) - 3, 0, 6) if best.kind == "symbol" and not run.shape["plain"] else 0
+    cut = clip(lattice.likeliest_cut(best) + 1, 0, 6) if best.kind == "symbol" and not run.shape["plain"] else 0
     found.append(symbol_risk(run, repeat, cut=cut))
     found += [symbol_risk(steps[place].run, repeat, left=True) for place in lattice.left_behind(steps)]
     if len(steps) > 1:  # two lines may be half of a taught H
@@ -87,8 +88,11 @@ def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> 
         (stake / 2, weighed(f"pause in a {more}", features), math.sqrt(2) * WEIGHTS["spread of pauses"][more])
         for more, stake in stakes.items()
     ]
-    # Nothing in the ink of a 2 says whether a 1 will follow, so what may be writing waits out a pause to think.
-    least = LONGEST_PAUSE_MS if text or stakes.get("text", 0) > LONGEST_PAUSE_MS else SHORTEST_MS
+    least = (
+        LONGEST_PAUSE_MS
+        if text or any(risk.more == "text" and risk.odds > WRITING_ODDS for risk in found)
+        else SHORTEST_MS
+    )
     best, lowest = least, math.inf
     for ms, log_ms in _WAITS:
         if ms > min(lowest, LONGEST_TEXT_PAUSE_MS if text else LONGEST_PAUSE_MS):
@@ -129,15 +133,13 @@ def _likeness(before: Reading, after: Reading) -> float:
     return math.copysign(math.prod(clip(part, 0, 1) for part in parts), turn.real) * (1 - wiping(before.run, after.run))
 
 
-def _of_writing(lattice: Lattice) -> Features:
-    best = lattice.best()
-    context, text = best.run.context, best.text
-    assert context.characters is not None
-    if text is None:
-        whole = lattice.run(tuple(lattice.strokes))
-        chance = chance_of_writing(whole.ink, frozenset(context.characters.labels)) if len(whole.strokes) < 5 else 0
-        return {"text": 0, "alone": 0, "unfinished": 0, "like_writing": clip(math.log(chance + 1e-9) + 8, 0, 7)}
-    expect = context.params.expect
-    awaited = text.reason == "unexpected" and expect is not None and expect.awaits(text.spelling.labels)
-    unfinished = bool(text.characters) and (awaited or text.reason == "incomplete")
-    return {"text": 1, "alone": len(text.spelling.parts) == 1, "unfinished": unfinished, "like_writing": 0}
+def _of_writing(best: Reading, repeat: Features) -> Features:
+    text, expect = best.text if best.kind == "text" else None, best.run.context.params.expect
+    awaited = text and text.reason == "unexpected" and expect is not None and expect.awaits(text.spelling.labels)
+    return {
+        "text": text is not None,
+        "alone": text is not None and len(text.spelling.parts) == 1,
+        "unfinished": bool(text and text.characters and (awaited or text.reason == "incomplete")),
+        "symbol": best.kind == "symbol",
+        "like_writing": best.kind == "symbol" and best.run.like_writing * (1 - repeat["repeat"]),
+    }

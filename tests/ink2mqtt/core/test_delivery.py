@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -282,3 +283,60 @@ class TestSimpleFirmware:
         assert tablet.results[0][1].outcome.ink[0][0][:2] == start
         tablet.play([(9000, {"type": "move", "points": [[1, "2"]]})])
         assert "must be numbers" in tablet.errors[0]
+
+
+class TestOutages:
+    @staticmethod
+    def cut_in_mid_stroke(drawing, later_ms):
+        """The second half of a check is lost, with all that follows until this drawing."""
+        first = messages(CHECK)
+        timeline = numbered([*first, *messages(drawing, later_ms)])
+        return timeline[: len(first) // 2], timeline[len(first) :]
+
+    @pytest.mark.parametrize(("resumed_ms", "answer"), [(9000, "star"), (59_000, "incomplete"), (None, "incomplete")])
+    async def test_what_our_outage_swallowed_is_no_part_of_a_much_later_drawing(self, tablet, resumed_ms, answer):
+        before, after = self.cut_in_mid_stroke(STAR, 60_000)
+        assert tablet.play(before) == ["incomplete"]
+        if resumed_ms:
+            tablet.reception.resume(resumed_ms)
+        assert tablet.play(after) == [answer]
+
+    async def test_an_outage_excuses_one_hole_only(self, tablet):
+        tablet.reception.resume(0)
+        timeline = numbered([*messages(STAR, 10_000), *messages(PLUS, 20_000)])
+        assert tablet.play([each for each in timeline if not 20_000 <= each[0] < 20_600]) == ["star", "incomplete"]
+
+
+class TestSpoiledText:
+    TWO, FIVE = characters("25")
+
+    @pytest.fixture
+    async def tablet(self, library):
+        library.recognizer.use_pack("digits")
+        return VirtualTablet(library)
+
+    @pytest.mark.parametrize("pause", [2400, 4000])
+    @pytest.mark.parametrize("lost", [slice(3, 18), slice(-1, None), slice(0, 1)], ids=["middle", "up", "down"])
+    async def test_a_hole_in_the_first_digit_spoils_the_second_after_a_pause_to_think(self, tablet, lost, pause):
+        two = messages(self.TWO)
+        timeline = numbered([*two, *messages(self.FIVE, two[-1][0] + pause)], boot="a")
+        tablet.play(numbered(messages(STAR, -20_000), boot="earlier"))
+        gone = timeline[: len(two)][lost]
+        assert set(tablet.play([each for each in timeline if each not in gone])) == {"incomplete"}
+
+    @pytest.mark.parametrize(("lost_ms", "answer"), [(2400, "incomplete"), (5200, "5")])
+    async def test_a_sender_that_dropped_the_first_digit_says_so(self, tablet, lost_ms, answer):
+        (at, down), *rest = messages(self.FIVE)
+        assert tablet.play([(at, {**down, "lost_ms": lost_ms}), *rest]) == [answer]
+
+    async def test_a_panel_without_text_leaves_that_to_the_sender(self, library):
+        (at, down), *rest = messages(STAR)
+        assert VirtualTablet(library).play([(at, {**down, "lost_ms": 500}), *rest]) == ["star"]
+
+
+async def test_a_sketchs_pending_stroke_triggers_nothing_once_the_mode_is_left(tablet):
+    tablet.stream.params = replace(tablet.stream.params, mode="sketch")
+    tablet.play(messages(shape("circle")), settle=False)
+    tablet.follow_library()
+    assert tablet.play(messages(STAR, 10_000)) == ["circle", "star"]
+    assert [result.message.get("mode") for _, result in tablet.results] == ["sketch", None]

@@ -14,6 +14,7 @@ from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import link, reconnect
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
+from inkmatch.limits import LONGEST_PAUSE_MS
 from support.brokers import Mosquitto
 from support.client import listen
 from support.ink import shape, timed
@@ -70,7 +71,23 @@ async def test_a_restart_in_mid_symbol_rejects_both_halves(mosquitto, serve, cli
         assert set(results(client)[1:]) == {"incomplete"}
 
 
-async def test_a_symbol_whose_start_came_before_the_daemon_is_rejected_unless_seq_vouches(serve, client):
+async def test_a_broker_that_dies_in_mid_stroke_spoils_no_later_drawing(mosquitto, serve, client, held_back):
+    core, (star,) = await serve(), shape("star")
+    client.send(PEN, {"type": "down", "points": BAR, "seq": 0})
+    await until(lambda: core.tablets.drawing)
+    mosquitto.kill()
+    mosquitto.start()
+    async with listen(mosquitto.settings) as client:
+        held_back.set()
+        await client.state("online")
+        await asyncio.sleep(LONGEST_PAUSE_MS / 1000 + 0.1)
+        for seq, message in enumerate([{"type": "down", "points": star}, {"type": "commit"}], 40):
+            client.send(PEN, {**message, "seq": seq})
+        await until(lambda: len(results(client)) == 2)
+        assert results(client) == ["star", "incomplete"]
+
+
+async def test_a_symbol_whose_start_came_before_the_daemon_is_rejected_unless_seq_shows_it_whole(serve, client):
     core = await serve(wait=False, broker={"settle_s": 1})
     await client.next("ink/bridge/claim")
     await core.library.loaded.wait()

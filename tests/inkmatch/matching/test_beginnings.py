@@ -40,8 +40,8 @@ def test_the_first_three_examples_show_how_a_symbol_begins():
         recognizer.add("it", strokes)
     classifier = recognizer.classifier
     slanted, upright = (Ink(as_strokes([[[0, 0], [x, 100]]]), SegmentParams()) for x in (100, 0))
-    assert classifier.prefixes.beginning(classifier.classify(slanted, None)) > 4
-    assert classifier.prefixes.beginning(classifier.classify(upright, None)) < 0
+    assert classifier.prefixes.match(classifier.classify(slanted, None)).same > 4
+    assert classifier.prefixes.match(classifier.classify(upright, None)).same < 0
 
 
 def test_the_taught_pause_runs_from_pen_up_to_pen_down():

@@ -17,7 +17,7 @@ CLOCKWISE = backwards(BUILTIN["circle"][0])
     [
         pytest.param([[[0, 0], [100, 100]]], id="half of a cross"),
         pytest.param([[[0, 100], [100, 0]]], id="its other half"),
-        pytest.param([[[0, 0], [100, 0], [100, 25]]], id="a swipe that turns"),
+        pytest.param([[[0, 0], [100, 0], [100, 40]]], id="a swipe that turns"),
         pytest.param([[[0, 0], [100, 0], [0, 2]]], id="there and back"),
         pytest.param([[[0, 0], [100, 0]], [[50, 0], [50, 100]]], id="a T"),
         pytest.param([[[0, 0], [0, 100], [100, 100], [100, 0]]], id="three sides of a box"),

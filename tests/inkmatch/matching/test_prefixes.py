@@ -1,28 +1,37 @@
-import pytest
+import math
 
 from inkmatch import BUILTIN, Recognizer, SegmentParams, as_strokes
 from inkmatch.ink.drawing import Ink
-from inkmatch.matching.prefixes import UNDECIDED
-from support.ink import NEW_SYMBOL, shape
+from inkmatch.matching import prefixes
+from support.ink import shape
 
 
-def more(recognizer, strokes):
+def prefix(recognizer, strokes):
     classifier = recognizer.classifier
-    return classifier.prefixes.evidence_of_more(classifier.classify(Ink(as_strokes(strokes), SegmentParams()), None))
+    return classifier.prefixes.match(classifier.classify(Ink(as_strokes(strokes), SegmentParams()), None))
 
 
-def test_ink_with_fewer_strokes_than_its_examples_is_likelier_to_go_on():
+def test_a_line_begins_another_symbol_only_if_there_is_one(starter):
+    bar = shape("swipe_right")
+    assert prefix(starter.only(["swipe_right", "plus"]), bar).other > 4
+    assert prefix(starter.only(["swipe_right", "star"]), bar) == (-math.inf,) * 3
+
+
+def test_a_symbols_own_beginning_is_told_from_anothers():
     recognizer, (outline,) = Recognizer(), BUILTIN["heart"][0]
     recognizer.add("heart", [outline[:40], outline[39:]])
-    assert more(recognizer, [outline]) > more(recognizer, [outline[:40], outline[39:]]) + 2
+    other, same, _ = prefix(recognizer, [outline[:40]])
+    assert other == -math.inf
+    assert same > 4
 
 
-def test_a_symbol_is_not_taken_for_its_own_beginning():
-    recognizer, dotted = Recognizer(), [*shape("heart"), [[200, 200, 9000]]]
-    recognizer.add("dotted", dotted)
-    assert more(recognizer, dotted) < -2.5
+def test_a_beginning_that_passes_for_the_symbol_is_found():
+    recognizer, (circle,) = Recognizer.starter(), BUILTIN["circle"][0]
+    assert prefix(recognizer, [circle]).passes < 0
+    recognizer.add("barred", [circle, [[115, -15], [-15, 115]]])
+    assert prefix(recognizer, [circle]).passes > 2
 
 
-@pytest.mark.parametrize("strokes", [NEW_SYMBOL, [[[5, 5]]]])
-def test_rejected_ink_is_never_finished(starter, strokes):
-    assert more(starter, strokes) >= UNDECIDED
+def test_among_too_many_symbols_any_ink_may_begin_another(monkeypatch):
+    monkeypatch.setattr(prefixes, "MOST_SYMBOLS", 3)
+    assert prefix(Recognizer.starter(), shape("star")).other > 4

@@ -28,7 +28,7 @@ def test_symbols_without_a_pause_are_told_apart_in_any_direction(starter, step):
 
 
 def test_a_symbol_is_published_while_the_next_is_being_drawn(starter):
-    writer = Writer(InkStream(starter)).draw(in_turn(shape("star"), shape("plus", offset=(400, 100)))[:2])
+    writer = Writer(InkStream(starter)).draw(in_turn(shape("star"), shape("plus", offset=(400, 100))))
     assert writer.outcomes == [("star", (0,))]
 
 

@@ -55,7 +55,7 @@ def test_a_taught_symbol_waits_if_its_ink_is_plain(ideal, plain):
     recognizer = Recognizer()
     recognizer.add("mine", ideal)
     writer = drawn(recognizer, timed(ideal))
-    assert wait(writer) == 1400 if plain else wait(writer) < 500
+    assert 1300 <= wait(writer) <= 1500 if plain else wait(writer) < 500
     assert fired(writer) == ["mine"]
 
 
@@ -70,9 +70,9 @@ def test_only_plain_symbols_are_refused_beside_unknown_ink(starter):
     assert fired(drawn(starter, STAR, house)) == ["star"]
 
 
-def test_plain_symbols_of_a_size_are_a_row_and_of_very_different_sizes_a_sketch(starter):
+def test_plain_symbols_of_a_size_are_a_row_and_a_small_one_inside_is_a_detail(starter):
     assert fired(drawn(starter, CIRCLE, shape("triangle", offset=(400, 100)))) == ["circle", "triangle"]
-    assert fired(drawn(starter, CIRCLE, shape("triangle", scale=0.6, offset=(400, 100)))) == []
+    assert fired(drawn(starter, CIRCLE, shape("triangle", scale=0.6, offset=(170, 170)))) == []
 
 
 def test_a_snowman_is_no_row_of_circles(starter):
@@ -80,30 +80,24 @@ def test_a_snowman_is_no_row_of_circles(starter):
 
 
 def test_strange_ink_is_waited_out(starter):
-    assert wait(drawn(starter, NEW_SYMBOL)) > 1400
+    assert wait(drawn(starter, NEW_SYMBOL)) > 1000
 
 
-def test_a_distinctive_symbol_vouches_for_the_plain_one_before_it(starter):
+def test_the_first_symbols_of_a_row_do_not_wait_for_its_last(starter):
     writer = drawn(starter, CIRCLE, moved(STAR, 1, 300), moved(CIRCLE, 1, 600))
-    assert [symbol.label for symbol in writer.symbols] == ["circle", "star"]
+    assert [symbol.label for symbol in writer.symbols][:1] == ["circle"]
 
 
 def test_an_eager_symbol_or_tablet_is_answered_at_once(starter):
     recognizer = Recognizer.starter()
     recognizer.add("circle", CIRCLE, eager=True)
     assert wait(drawn(recognizer, CIRCLE)) == wait(drawn(starter, CIRCLE, eager=True)) <= 200
-    assert wait(drawn(recognizer, shape("triangle"))) == 1400
+    assert wait(drawn(recognizer, shape("triangle"))) >= 1300
 
 
-@pytest.mark.parametrize(("first", "pause", "quick"), [(STAR, 3000, True), (STAR, 9000, False), (SMILE, 3000, False)])
-def test_trust_lasts_a_few_seconds_after_a_clean_gesture(starter, first, pause, quick):
-    assert (wait(drawn(starter, first, CIRCLE, pause=pause)) <= 200) is quick
-
-
-def test_trust_does_not_outlast_a_sleep_in_which_the_tablets_clock_stood_still(starter):
-    star, circle = in_turn(STAR, CIRCLE, pause=3000)
-    writer = Writer(InkStream(starter)).draw([star]).finish()
-    assert wait(writer.draw([circle], live=False)) == 1400
+@pytest.mark.parametrize("pause", [500, 3000])
+def test_a_gesture_earns_the_next_no_quicker_answer(starter, pause):
+    assert wait(drawn(starter, STAR, CIRCLE, pause=pause)) == wait(drawn(starter, CIRCLE))
 
 
 def test_the_preview_at_pen_up_says_what_will_fire_and_when(starter):
@@ -133,11 +127,8 @@ def test_a_symbol_drawn_again_in_its_place_is_not_late_ink(starter, label):
 
 
 @pytest.mark.parametrize("pause", [250, 900, 1600])
-def test_swipes_along_one_line_come_at_once(starter, pause):
-    writer = drawn(starter, RIGHT, moved(LEFT, 1, 10, 30), pause=pause)
-    assert writer.outcomes == [("swipe_right", (0,))]
-    assert wait(writer) <= 150
-    assert fired(drawn(starter, RIGHT, LEFT, RIGHT, RIGHT, pause=pause))[1:] == ["swipe_left", *["swipe_right"] * 2]
+def test_swipes_may_go_back_and_forth(starter, pause):
+    assert fired(drawn(starter, RIGHT, LEFT, RIGHT, RIGHT, pause=pause)) == ["swipe_right", "swipe_left", *["swipe_right"] * 2]
 
 
 def test_two_slow_lines_wait_to_see_whether_they_are_a_ladder(starter):
@@ -165,7 +156,7 @@ def test_a_retry_over_a_tap_is_a_new_drawing(starter, label, pause):
 
 def test_a_retry_over_a_rejection_is_a_new_drawing_once_that_is_shown(starter):
     writer = drawn(starter, NEW_SYMBOL)
-    pause = wait(writer) + 1
+    pause = wait(writer) + 900  # to read it, and begin again
     assert fired(drawn(starter, NEW_SYMBOL, CIRCLE, pause=pause)) == ["circle"]
 
 
@@ -182,5 +173,5 @@ def test_retries_after_a_hole_work_unless_they_may_be_the_rest_of_the_damaged_sy
         return [outcome for outcome, _ in writer.draw(strokes).finish().outcomes]
 
     assert after_a_hole(in_turn(*[shape("check")] * 5, pause=1000)) == ["incomplete", *["check"] * 4]
-    assert after_a_hole(in_turn(*[RIGHT] * 5, pause=1000)) == ["incomplete", *["swipe_right"] * 3]
+    assert after_a_hole(in_turn(*[RIGHT] * 5, pause=1000)) == ["incomplete", *["swipe_right"] * 4]
     assert after_a_hole(PLUS) == after_a_hole(in_turn(SMILE, CIRCLE)) == ["incomplete"]

@@ -175,10 +175,45 @@ def test_a_preview_guesses_the_newest_symbol(starter):
     assert [event.label for _, event in writer.log if isinstance(event, Preview)][-1] == "heart"
 
 
-@pytest.mark.parametrize("params", [{"wait_ms": -1}, {"silence_ms": math.nan}, {"size": (1,)}])
+@pytest.mark.parametrize("params", [
+        *({"wait_ms": value} for value in (-1, "500", True, math.inf)),
+        *({"silence_ms": value} for value in (math.nan, None, 0)),
+        *({"expect": value} for value in ((5, 30), ["ON"], "5..30")),
+        {"preview_ms": [100]},
+        {"size": (1,)},
+        {"eager": "no"},
+        {"mode": "Sketch"},
+    ])
 def test_a_bad_parameter_names_itself(params):
     with pytest.raises(InkError, match=next(iter(params))):
         StreamParams(**params)
+
+
+def test_parameters_of_another_type_are_refused_at_once(starter):
+    with pytest.raises(InkError, match="StreamParams"):
+        InkStream(starter, {"wait_ms": 500})
+    with pytest.raises(InkError, match="StreamParams"):
+        InkStream(starter).params = None
+
+
+@pytest.mark.parametrize("given", [{"labels": "star"}, {"labels": [7]}, {"labels": None}, {"labels": [], "without": "x"}])
+def test_a_view_takes_only_lists_of_labels(starter, given):
+    with pytest.raises(InkError, match="label"):
+        starter.only(**given)
+
+
+def test_ink_that_was_begun_as_a_sketch_stays_one(starter):
+    writer = Writer(InkStream(starter, StreamParams(mode="sketch")))
+    circle, heart, star = in_turn(shape("circle"), shape("heart", offset=(600, 100)), STAR, pause=400)
+    writer.draw([circle]).stream.params = StreamParams()
+    writer.draw([heart]).finish().draw([star], live=False).finish()
+    assert [(each.label, each.in_sketch) for each in writer.symbols] == [("circle", True), ("heart", True), ("star", False)]
+
+
+def test_half_a_gesture_goes_into_the_sketch_that_begins_before_its_other_half(writer):
+    writer.draw(PLUS[:1]).stream.params = StreamParams(mode="sketch")
+    symbols = writer.draw(PLUS[1:]).finish().symbols
+    assert [(each.strokes, each.in_sketch) for each in symbols] == [((0, 1), True)]
 
 
 def test_a_down_after_a_lost_pen_begins_sound_ink(writer):
@@ -188,8 +223,8 @@ def test_a_down_after_a_lost_pen_begins_sound_ink(writer):
 
 
 def test_only_unreported_points_are_pending(writer):
-    writer.draw(in_turn(STAR, shape("plus", offset=(500, 100)))[:2])
-    assert (writer.outcomes, writer.stream.pending_points) == ([("star", (0,))], len(PLUS[0]))
+    writer.draw(in_turn(STAR, shape("plus", offset=(500, 100))))
+    assert (writer.outcomes, writer.stream.pending_points) == ([("star", (0,))], sum(map(len, PLUS)))
 
 
 def test_a_capture_that_begins_in_mid_symbol_takes_it_whole_and_keeps_it_so(writer):

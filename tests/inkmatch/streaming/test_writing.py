@@ -2,8 +2,7 @@ from random import Random
 
 import pytest
 
-from inkmatch import PACKS, InkStream, NumberRange, Preview, Recognizer, StreamParams, Text, Words
-from inkmatch.streaming.writing_whole import read
+from inkmatch import PACKS, InkStream, NumberRange, Preview, Recognizer, StreamParams, Text, Words, read
 from support.handwriting import FORMS, characters, timed, written
 from support.writing import Writer, in_turn, moved
 
@@ -151,12 +150,41 @@ def test_lost_ink_rejects_the_text():
 
 
 def test_the_rest_of_a_slow_number_is_rejected_and_the_next_is_waited_for():
-    slow = written("2|", pause=2600)
-    assert heard(in_turn(slow, slow, pause=8000)) == ["2", "incomplete", "21"]
+    slow = in_turn(written("23"), characters("234")[-1], pause=3000)
+    assert heard(in_turn(slow, slow, pause=8000)) == ["23", "incomplete", "234"]
+    first, restarted = writer().draw(slow).finish(), writer()
+    restarted.stream.pauses = first.stream.pauses
+    assert said(restarted.draw(slow).finish()) == ["234"]
+
+
+@pytest.mark.parametrize("pause", [2200, 3800])
+def test_a_lone_digit_waits_for_a_writer_who_thinks(pause):
+    assert heard(written("25", pause=pause)) == ["25"]
+
+
+def test_the_rest_of_a_number_whose_first_digit_fired_as_a_gesture_is_rejected():
+    assert heard(written("|5", pause=2600)) == ["swipe_down", "incomplete"]
+
+
+@pytest.mark.parametrize("pause", [400, 2400, 4500])
+@pytest.mark.parametrize("loss", ["a message", "the pen-up"])
+def test_the_rest_of_a_spoiled_number_is_never_published(loss, pause):
+    two, five = written("25", pause=pause)[0], written("25", pause=pause)[1:]
+    hand = writer(expect=NumberRange(5, 30))
+    hand.now = two[-1][2]
+    hand.send("down", two)
+    if loss == "a message":
+        hand.send("interrupt")
+        hand.send("up", [])
+    else:
+        hand.wait_until(hand.now + pause)
+        hand.send("interrupt" if pause < 3000 else "tick")  # seq shows the hole, or else the silence has
+    assert set(said(hand.draw(five).finish())) == {"incomplete"}
+    assert said(hand.draw(written("25"), live=False).finish())[-1] == "25"
 
 
 def test_a_new_number_in_the_same_place_is_new():
-    assert heard(in_turn(written("21"), written("22"), pause=2200)) == ["21", "22"]
+    assert heard(in_turn(written("21"), written("22"), pause=2500)) == ["21", "22"]
 
 
 def test_a_fixed_wait_is_kept():

@@ -71,6 +71,28 @@ async def test_a_kiosk_shows_what_is_about_to_fire_and_the_time_running_out(site
     await expect(page.locator("#verdict.good:not(:has(.countdown))")).to_contain_text("circle")
 
 
+async def test_a_kiosk_names_every_symbol_that_is_about_to_fire(site, client, open_page):
+    page = await open_page(site.link("hall"))
+    await (await Hand.on(page)).draw([*shape("circle"), *shape("triangle", offset=(400, 100))])
+    await expect(page.locator("#verdict.guess #verdict-title")).to_have_text("circle, triangle")
+    assert [(await client.next("ink/hall/symbol"))["label"] for _ in range(2)] == ["circle", "triangle"]
+
+
+async def test_the_first_stroke_after_cancelled_ink_says_how_long_ago_that_was(site, client, open_page):
+    page = await open_page(site.link(), has_touch=True)
+    hand = await Hand.on(page)
+    await slide(hand, UPRIGHT)
+    await hand.touch("Cancel")
+    await expect(page.locator("#verdict-title")).to_have_text("Not sent")
+    await page.wait_for_timeout(2100)
+    await slide(hand, STAR[0])
+    await hand.touch("End")
+    await client.next("ink/pad/symbol")
+    first, second = (event for event in client.seen("ink/pad/pen") if event["type"] == "down")
+    assert "lost_ms" not in first
+    assert second["lost_ms"] > 2000
+
+
 async def test_a_kiosk_is_the_canvas_alone_and_a_resting_palm_does_not_draw(site, client, open_page):
     page = await open_page(site.link("hall"), has_touch=True)
     assert await page.locator("#canvas").bounding_box() == {"x": 0, "y": 0, "width": 1100, "height": 760}
