@@ -18,7 +18,6 @@ from ink2mqtt.publisher import PenPublisher
 from ink2mqtt.system import clock
 from inkmatch import Recognizer
 
-
 PANEL = 800, 480
 GESTURES, GAP_MS, REST_S = 8, (600, 1200), 2.5
 

@@ -11,11 +11,11 @@ from inkmatch.packs import PACKS
 from inkmatch.packs.gestures import BUILTIN
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Symbol
+from inkmatch.streaming.decoder import read
 from inkmatch.streaming.delivery import SequenceCheck
 from inkmatch.streaming.events import Event, Preview
 from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
-from inkmatch.streaming.decoder import read
 from inkmatch.text.expectation import NumberRange, Words
 from inkmatch.text.result import Text
 

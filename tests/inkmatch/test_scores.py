@@ -1,4 +1,4 @@
-"""The scorer's figures on real ink, each held to a bound just short of today's. It needs ../shared beside the checkout."""
+"""The scorer's figures on real ink, each held to a bound just short of today's, where ../shared is present."""
 
 import re
 import subprocess

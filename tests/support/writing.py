@@ -2,8 +2,7 @@
 
 import math
 
-from inkmatch import SegmentParams, Symbol
-from inkmatch.ink.strokes import OpenStroke
+from inkmatch import Symbol
 
 
 def turned(strokes, degrees):
@@ -67,14 +66,3 @@ class Writer:
         self.wait_until(self.now + 60_000)
         assert self.stream.idle
         return self
-
-
-def finished(lines, pause=400):
-    """As a stream holds them."""
-    strokes, previous = [], None
-    for number, line in enumerate(lines):
-        drawn = OpenStroke(SegmentParams(), number * pause)
-        drawn.extend(line, number * pause)
-        strokes.append(drawn.as_stroke(previous))
-        previous = drawn.lift(strokes[-1], number * pause)
-    return strokes

@@ -7,15 +7,15 @@ import numpy as np
 
 from inkmatch.ink.strokes import strokes_of
 from inkmatch.streaming.decoder import Decoder
-from inkmatch.streaming.features import Run, of_line
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.lattice import BEAM, BeamParams, Lattice
 from inkmatch.streaming.pace import Pace
+from inkmatch.streaming.runs import Run, of_line
 from inkmatch.streaming.wait import Risk
 from training.streaming import tables, touches
 from training.streaming.scenes import MIDDLE, Scene, Scenes
 
-WIDE_BEAM = BeamParams(readings=10, margin=10, tries=7, most_gain=6, run_strokes=8)
+WIDE_BEAM = BeamParams(readings=10, margin=10, tries=7, most_gain=11, run_strokes=8)
 # Added to a rival's score while fitting, so that the truth has to beat it by this much more. Users fear a wrong
 # trigger most, and hardly mind how a doodle is grouped.
 WRONG_TRIGGER, REGROUPED = 1.5, -3.0
@@ -113,13 +113,16 @@ class Example(Lattice):
                     continue
                 else:
                     truth = more and (owner is drawing or not features.get("joined"))
-                yield table, row(tables.MORE[table], features), truth, _importance(risk, truth)
+                # Ink of two drawings that passes for one symbol would be a wrong trigger.
+                mixed = truth and owner is not drawing and features.get("may_be_two")
+                importance = 4 if mixed else _importance(risk, truth)
+                yield table, row(tables.MORE[table], features), truth, importance
                 if truth and more and pause and not (features.get("left") or features.get("joined")):
                     table = f"pause in a {risk.more}"
                     yield table, row(tables.PAUSES[table], {**features, **pace}), math.log(max(pause, 100)), 1
-            if not any(self.owners[each] is self.owners[done] for each in coming for done in strokes[: place + 1]):
-                if (pause or 0) >= decoder.wait_ms():
-                    decoder.flush(timed_out=True)
+            unfinished = any(self.owners[each] is self.owners[done] for each in coming for done in strokes[: place + 1])
+            if not unfinished and (pause or 0) >= decoder.wait_ms():
+                decoder.flush(timed_out=True)
 
 
 def _importance(risk: Risk, more: bool) -> float:

@@ -235,7 +235,7 @@ class Scenes:
             )
             edge += width + height * gap * rng.uniform(0, 2)
         if name == "digits" and 1 < len(parts) < 4 and rng.random() < 0.15:
-            low, high = box(parts[-2].strokes)
+            high = box(parts[-2].strokes)[1]
             point = [[[high.real + 0.1 * height + i, high.imag, 30 * i] for i in range(2)]]
             moved = [[[x + 0.25 * height, y, t] for x, y, t in stroke] for stroke in parts[-1].strokes]
             parts[-1:] = Drawing("text", ".", point), parts[-1]._replace(strokes=moved)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from inkmatch.ink.drawing import LEAST_LENGTH, Box
 from inkmatch.ink.strokes import Stroke
 

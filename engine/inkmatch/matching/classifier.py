@@ -14,7 +14,6 @@ from inkmatch.limits import Size
 from inkmatch.matching.drawing_features import Contender, DrawingFeatures
 from inkmatch.matching.library import Entry
 from inkmatch.matching.methods.base import Method, highest
-from inkmatch.matching.options import SymbolOptions
 from inkmatch.matching.precedence import check_lines, give_precedence, without_counter_examples
 from inkmatch.matching.prefixes import PrefixMatcher
 from inkmatch.matching.quarter_turns import QuarterTurns

@@ -6,7 +6,7 @@ repeat, and ink to have come too late for the drawing that it belongs to.
 
 from collections.abc import Sequence
 
-from inkmatch.ink.drawing import Strokes
+from inkmatch.ink.drawing import Box, Strokes
 from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, strokes_of
 from inkmatch.ink.taps import too_little
@@ -15,11 +15,11 @@ from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Result
 from inkmatch.streaming import wait
 from inkmatch.streaming.events import Outcome
-from inkmatch.streaming.features import Run, refused
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.lattice import BEAM, Lattice, Reading
 from inkmatch.streaming.outcomes import symbol_of, text_of
 from inkmatch.streaming.params import StreamParams
+from inkmatch.streaming.runs import Run, refused
 from inkmatch.streaming.weights import Features
 from inkmatch.text.expectation import Expectation
 from inkmatch.text.result import Text
@@ -114,6 +114,7 @@ class Decoder:
         return lattice.steps(lattice.best())
 
     def _settled(self) -> Reading | None:
+        """The first run, if what follows can no longer change it."""
         lattice, (first, *rest) = self._lattice, self._best()
         if lattice.strokes[-1] in first.run.strokes:
             return None
@@ -159,15 +160,12 @@ class Decoder:
         return self._reported if stroke.absence < LONGEST_PAUSE_MS else []
 
     def _late(self, step: Reading) -> float:
+        """The longest pause in the text or symbol that this run would have completed, or 0 if there is none."""
         run, first, before = step.run, step.run.strokes[0], self._reported[-1]
         if before.text or step.text:
-            x0, y0, x1, y1 = before.text.spelling.parts[-1].piece.box if before.text else before.run.box
-            (left, top, _, bottom), pause = first.bbox, first.pause or 0
-            beside = (x0 + x1) / 2 < left < x1 + LATE_TEXT_GAP * (y1 - y0) and y0 < (top + bottom) / 2 < y1 + (
-                y1 - y0
-            ) / 4
+            last = before.text.spelling.parts[-1].piece.box if before.text else before.run.box
             soon = self._waited >= LONGEST_PAUSE_MS and first.absence < self._waited + LATE_TEXT_MS
-            return max(pause, 1) if beside and soon else 0
+            return (first.pause or 1) if soon and _goes_on_from(last, first.bbox) else 0
         strokes, labels = run.strokes, {None, run.label}
         for earlier in reversed([] if run.tap else self._just_before(first)):
             strokes = (*earlier.run.strokes, *strokes)
@@ -178,6 +176,12 @@ class Decoder:
             if Run(strokes, self._context).label not in labels:
                 return max(stroke.pause or 1 for stroke in strokes[1:])
         return 0
+
+
+def _goes_on_from(character: Box, stroke: Box) -> bool:
+    left, top, right, bottom = character
+    height, middle = bottom - top, (stroke[1] + stroke[3]) / 2
+    return (left + right) / 2 < stroke[0] < right + LATE_TEXT_GAP * height and top < middle < bottom + height / 4
 
 
 def _outcome(step: Reading, late: bool) -> Outcome:

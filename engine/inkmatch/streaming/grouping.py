@@ -1,14 +1,12 @@
 """What a stream asks of a way to group strokes, and what it tells one."""
 
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from inkmatch.ink.strokes import Stroke, ink_of
+from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import Size
 from inkmatch.matching.classifier import Classifier
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Classification, Result, Symbol
 from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams

@@ -14,8 +14,9 @@ from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.matching.classifier import rejected
 from inkmatch.results import Classification
-from inkmatch.streaming.features import NEWEST, Run, of_gap, of_neighbours, of_symbols, of_text
+from inkmatch.streaming.features import of_gap, of_neighbours, of_symbols, of_text
 from inkmatch.streaming.grouping import Context
+from inkmatch.streaming.runs import NEWEST, Run
 from inkmatch.streaming.weights import Features, weighed
 from inkmatch.text.beam import CharacterBeam
 from inkmatch.text.spelling import TextReading, read
@@ -33,8 +34,8 @@ class BeamParams:
     margin: float = 6
     """A reading that is this far behind the best is dropped."""
     tries: int = 4
-    most_gain: float = 4
-    """That many last runs are classified, the most promising first, if a gain of this would bring them into the beam."""
+    most_gain: float = 8
+    """That many last runs are classified, the most promising first, if such a gain would bring them into the beam."""
     run_strokes: int = 6
     """A longer run is tried only if it is the first, or was in the beam."""
     late_runs: int = 2
@@ -137,7 +138,10 @@ class Lattice:
             gap, table = self._gap(before.run, run), _NEIGHBOURS[before.kind, kind]
             terms += (f"{before.kind} then {kind}", gap), (table, of_neighbours(before.run, run))
             if before.kind == kind == "symbol":
-                earlier, both = before.before.run if before.before else None, self.run((*before.run.strokes, *run.strokes))
+                earlier, both = (
+                    before.before.run if before.before else None,
+                    self.run((*before.run.strokes, *run.strokes)),
+                )
                 terms.append(("one drawing", of_symbols(earlier, before.run, run, both, gap)))
         return Reading(before, run, kind, terms, _score(before, terms))
 
@@ -191,7 +195,7 @@ class Lattice:
     def _reach(self, before: Reading | None, run: Run) -> float:
         """What a reading may score with this run, by what is known without classifying it."""
         if before is None or before is self._root:
-            return _score(before, []) + 3 * self._beam.most_gain
+            return _score(before, []) + 1.5 * self._beam.most_gain
         cut = weighed(f"{before.kind} then symbol", self._gap(before.run, run))
         known = weighed(_NEIGHBOURS[before.kind, "symbol"], before.run.shape)
         return before.score + cut + known + self._beam.most_gain
@@ -214,10 +218,10 @@ class Lattice:
         """The best reading so far, with the newest stroke in a run that the pen had left."""
         steps, stroke = self.steps(self.readings(end - 1)[0]), self.strokes[end - 1]
         last = steps[-1]
-        nearest = min(self._beam.late_clearance, math.inf if last.run.tap else clearance(last.run.box, stroke.bbox))
+        from_last = 1 if last.run.tap else clearance(last.run.box, stroke.bbox)
         for place in self.left_behind(steps) if last.kind != "text" else ():
             earlier = steps[place]
-            if clearance(earlier.run.box, stroke.bbox) < nearest:
+            if clearance(earlier.run.box, stroke.bbox) < (self._beam.late_clearance if from_last > 0 else from_last):
                 run = self.run((*earlier.run.strokes, stroke))
                 if run.label is not None:
                     reading = self.extended(earlier.before, run, "symbol", late=True)

@@ -18,15 +18,15 @@ from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS, MAX_POINTS,
 from inkmatch.matching.classifier import rejected
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Reason, Symbol
-from inkmatch.text.result import Text
-from inkmatch.streaming.events import Event, Outcome, Preview
 from inkmatch.streaming.decoder import Decoder
+from inkmatch.streaming.events import Event, Outcome, Preview
 from inkmatch.streaming.grouping import Context, Grouping
 from inkmatch.streaming.outcomes import symbol_of
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
 from inkmatch.streaming.sketch import Sketch
+from inkmatch.text.result import Text
 
 _DEFAULT_PARAMS = StreamParams()
 

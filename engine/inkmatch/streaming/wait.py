@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS
-from inkmatch.streaming.features import Run, clip, of_lines, wiping
+from inkmatch.streaming.features import of_lines, wiping
 from inkmatch.streaming.lattice import Lattice, Reading
+from inkmatch.streaming.runs import Run, clip
 from inkmatch.streaming.weights import WEIGHTS, Features, weighed
 
 More: TypeAlias = Literal["symbol", "doodle", "text"]
@@ -21,13 +22,14 @@ SHORTEST_MS = 130
 TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 30_000}
 # Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
 PATIENCE_MS, IMPATIENCE = 1400, 15
-# Nothing in the ink of a 2 says whether a 1 will follow. So ink with these odds of more text waits out a pause to think.
-WRITING_ODDS = 0.02
+# Nothing in the ink of a 2 says whether a 1 will follow. With these odds of more text, ink waits out a pause to think.
+WRITING_ODDS = 0.005
 
 _WAITS = [
     (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
 ]
 _NO_REPEAT = {"repeat": 0, "off_rhythm": 0}
+_BY_ITSELF = _NO_REPEAT | dict.fromkeys(("may_be_two", "hesitated", "left", "joined"), 0)
 
 
 class Risk(NamedTuple):
@@ -49,9 +51,8 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
         found.append(Risk("text", run, _of_writing(best, repeat)))
     if best.kind == "text":
         return found
-    cut = clip(lattice.likeliest_cut(best) + 1, 0, 6) if best.kind == "symbol" and not run.shape["plain"] else 0
-    found.append(symbol_risk(run, repeat, cut=cut))
-    found += [symbol_risk(steps[place].run, repeat, left=True) for place in lattice.left_behind(steps)]
+    found.append(symbol_risk(run, **repeat, **_of_cut(lattice, best)))
+    found += [symbol_risk(steps[place].run, **repeat, left=True) for place in lattice.left_behind(steps)]
     if len(steps) > 1:  # two lines may be half of a taught H
         joined = sorted([*steps[-2].run.strokes, *run.strokes], key=lambda stroke: stroke.index)
         found.append(symbol_risk(lattice.run(tuple(joined)), joined=True))
@@ -68,13 +69,9 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
     return found
 
 
-def symbol_risk(
-    run: Run, repeat: Features = _NO_REPEAT, *, cut: float = 0, left: bool = False, joined: bool = False
-) -> Risk:
+def symbol_risk(run: Run, **setting: float) -> Risk:
     """That this run is only the beginning of a symbol."""
-    return Risk(
-        "symbol", run, {**run.shape, **run.beginning, **repeat, "may_be_two": cut, "left": left, "joined": joined}
-    )
+    return Risk("symbol", run, {**run.shape, **run.beginning, **_BY_ITSELF, **setting})
 
 
 def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> float:
@@ -103,6 +100,14 @@ def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> 
             if cost < lowest:
                 best, lowest = ms, cost
     return best
+
+
+def _of_cut(lattice: Lattice, best: Reading) -> Features:
+    """An X and the first stroke of the next symbol can make a good asterisk. The writer mostly paused between them."""
+    if best.kind != "symbol" or best.run.shape["plain"] or (lead := lattice.likeliest_cut(best)) == -math.inf:
+        return {}
+    *inner, last = (stroke.pause or 1 for stroke in best.run.strokes[1:])
+    return {"may_be_two": clip(lead + 4, 0, 8), "hesitated": clip(math.log(last / max(inner, default=last)), 0, 1.2)}
 
 
 def _nearly_distinctive(run: Run) -> float:

@@ -1,7 +1,6 @@
 import pytest
 
-from inkmatch.ink.spacing import clearance, touching
-from support.writing import finished
+from inkmatch.ink.spacing import clearance
 
 
 @pytest.mark.parametrize(
@@ -22,9 +21,3 @@ def test_clearance_is_a_gap_over_the_larger_side_or_an_overlap_over_the_narrower
 
 def test_two_dots_are_either_apart_or_the_same():
     assert [clearance((5, 5, 5, 5), (x, 5, x, 5)) for x in (5, 6)] == [-1, 1]
-
-
-@pytest.mark.parametrize(("gap", "expected"), [(3, True), (9, False)])
-def test_ink_touches_within_a_share_of_its_size(gap, expected):
-    bar, stem = finished([[[100, 100], [200, 100]], [[150, 100 + gap], [150, 200]]])
-    assert touching([bar], [stem], 100) is expected

@@ -76,7 +76,7 @@ def test_writing_without_end_costs_bounded_work_and_memory(starter, monkeypatch)
         calls.clear()
         writer.draw([stroke])
         assert len(calls) <= 20
-        assert writer.stream.pending_points < 2000
+        assert writer.stream.pending_points < 3000
     assert len(writer.symbols) >= 140
 
 

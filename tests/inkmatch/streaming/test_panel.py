@@ -84,7 +84,7 @@ def test_strange_ink_is_waited_out(starter):
 
 
 def test_the_first_symbols_of_a_row_do_not_wait_for_its_last(starter):
-    writer = drawn(starter, CIRCLE, moved(STAR, 1, 300), moved(CIRCLE, 1, 600))
+    writer = drawn(starter, CIRCLE, moved(STAR, 1, 300), moved(CIRCLE, 1, 600), moved(STAR, 1, 900))
     assert [symbol.label for symbol in writer.symbols][:1] == ["circle"]
 
 
@@ -128,7 +128,11 @@ def test_a_symbol_drawn_again_in_its_place_is_not_late_ink(starter, label):
 
 @pytest.mark.parametrize("pause", [250, 900, 1600])
 def test_swipes_may_go_back_and_forth(starter, pause):
-    assert fired(drawn(starter, RIGHT, LEFT, RIGHT, RIGHT, pause=pause)) == ["swipe_right", "swipe_left", *["swipe_right"] * 2]
+    assert fired(drawn(starter, RIGHT, LEFT, RIGHT, RIGHT, pause=pause)) == [
+        "swipe_right",
+        "swipe_left",
+        *["swipe_right"] * 2,
+    ]
 
 
 def test_two_slow_lines_wait_to_see_whether_they_are_a_ladder(starter):

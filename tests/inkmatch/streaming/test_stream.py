@@ -175,7 +175,9 @@ def test_a_preview_guesses_the_newest_symbol(starter):
     assert [event.label for _, event in writer.log if isinstance(event, Preview)][-1] == "heart"
 
 
-@pytest.mark.parametrize("params", [
+@pytest.mark.parametrize(
+    "params",
+    [
         *({"wait_ms": value} for value in (-1, "500", True, math.inf)),
         *({"silence_ms": value} for value in (math.nan, None, 0)),
         *({"expect": value} for value in ((5, 30), ["ON"], "5..30")),
@@ -183,7 +185,8 @@ def test_a_preview_guesses_the_newest_symbol(starter):
         {"size": (1,)},
         {"eager": "no"},
         {"mode": "Sketch"},
-    ])
+    ],
+)
 def test_a_bad_parameter_names_itself(params):
     with pytest.raises(InkError, match=next(iter(params))):
         StreamParams(**params)
@@ -196,7 +199,9 @@ def test_parameters_of_another_type_are_refused_at_once(starter):
         InkStream(starter).params = None
 
 
-@pytest.mark.parametrize("given", [{"labels": "star"}, {"labels": [7]}, {"labels": None}, {"labels": [], "without": "x"}])
+@pytest.mark.parametrize(
+    "given", [{"labels": "star"}, {"labels": [7]}, {"labels": None}, {"labels": [], "without": "x"}]
+)
 def test_a_view_takes_only_lists_of_labels(starter, given):
     with pytest.raises(InkError, match="label"):
         starter.only(**given)
@@ -207,7 +212,11 @@ def test_ink_that_was_begun_as_a_sketch_stays_one(starter):
     circle, heart, star = in_turn(shape("circle"), shape("heart", offset=(600, 100)), STAR, pause=400)
     writer.draw([circle]).stream.params = StreamParams()
     writer.draw([heart]).finish().draw([star], live=False).finish()
-    assert [(each.label, each.in_sketch) for each in writer.symbols] == [("circle", True), ("heart", True), ("star", False)]
+    assert [(each.label, each.in_sketch) for each in writer.symbols] == [
+        ("circle", True),
+        ("heart", True),
+        ("star", False),
+    ]
 
 
 def test_half_a_gesture_goes_into_the_sketch_that_begins_before_its_other_half(writer):
