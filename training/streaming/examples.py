@@ -115,7 +115,7 @@ class Example(Lattice):
                     truth = more and (owner is drawing or not features.get("joined"))
                 # Ink of two drawings that passes for one symbol would be a wrong trigger.
                 mixed = truth and owner is not drawing and features.get("may_be_two")
-                importance = 4 if mixed else _importance(risk, truth)
+                importance = 3 if mixed else _importance(risk, truth)
                 yield table, row(tables.MORE[table], features), truth, importance
                 if truth and more and pause and not (features.get("left") or features.get("joined")):
                     table = f"pause in a {risk.more}"
@@ -134,6 +134,8 @@ def _importance(risk: Risk, more: bool) -> float:
         return 0.2  # these share the last run's weights, and must not bend them
     if features.get("repeat") and not more:
         return 3  # someone who leafs through pages feels every wait
+    if risk.more == "doodle" and more and features["nothing"]:
+        return 1 - 0.8 * features["nearly_distinctive"]  # nothing fires, and a careless symbol wants another try soon
     if risk.more == "text" or more:
         return 1
     # Only a distinctive symbol by itself is promised at once.

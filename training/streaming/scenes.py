@@ -225,7 +225,8 @@ class Scenes:
         """One writer's characters side by side. Some writers stop to think, mostly after the first."""
         rng, name = self.rng, library.source if self.rng.random() < 0.7 else "digits"
         self._hand = rng.choice(self.sets[name])["hand"]
-        chosen = rng.choices(self._hand, k=rng.choice([1, 2, 2, 2, 3, 3, 4, 5]))
+        common = [4 if each["label"] in "01" else 1 for each in self._hand]  # and those are also gestures
+        chosen = rng.choices(self._hand, common, k=rng.choice([1, 2, 2, 2, 3, 3, 4, 5]))
         height, gap, edge, parts = self._between(70, 170), rng.uniform(0.03, 0.35), 60, []
         for each in chosen:
             strokes = placed(each["strokes"], side := height * rng.uniform(0.88, 1.12), MIDDLE)

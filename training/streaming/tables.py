@@ -12,9 +12,9 @@ DECODER = {
     "symbol then nothing": "bias pause apart next_in_line unlike_size touch both_ends_touch tap_after tap_inside",
     "nothing then symbol": "bias pause apart next_in_line unlike_size both_ends_touch tap_before",
     "nothing then nothing": "bias apart next_in_line",
-    "one drawing": "same_outline stacked inscribed connected fence fence_pause one_symbol",
+    "one drawing": "same_outline stacked inscribed connected fence fence_pause written one_symbol",
     "two symbols": "slow small",
-    "symbol beside nothing": "line near_miss slow small",
+    "symbol beside nothing": "line near_miss slow small like_writing",
     "two of nothing": "near_miss",
 }
 ACCIDENT = {"accident": "bias slow slowly_down at_edge"}

@@ -51,7 +51,7 @@ class Decoder:
         lattice, settled = self._with(stroke), []
         while self._context.divides and (first := self._settled()):
             settled += self._report([first])
-            lattice.reset([each for each in lattice.strokes if each not in first.run.strokes], first)
+            lattice.settle(first)
         return settled
 
     def retract(self, stroke: Stroke) -> None:
@@ -116,16 +116,17 @@ class Decoder:
     def _settled(self) -> Reading | None:
         """The first run, if what follows can no longer change it."""
         lattice, (first, *rest) = self._lattice, self._best()
-        if lattice.strokes[-1] in first.run.strokes:
+        forced = len(rest) > MOST_RUNS
+        if not rest or (not forced and self._may_go_on(first, len(rest))):
             return None
-        if len(rest) > MOST_RUNS:
-            return first
-        if first.run.like_writing:
-            return None
-        if len(rest) <= BEAM.late_runs and wait.symbol_risk(first.run).odds > SETTLED_ODDS:
-            return None
-        others = (lattice.steps(reading)[0] for reading in lattice.readings())
-        return first if all(other.run is first.run and other.kind == first.kind for other in others) else None
+        first, *others = (lattice.steps(reading)[0] for reading in lattice.readings())
+        agreed = forced or all(other is first for other in others)
+        return first if agreed and lattice.strokes[-1] not in first.run.strokes else None
+
+    def _may_go_on(self, step: Reading, runs_behind: int) -> bool:
+        if self._context.characters and (step.kind == "nothing" or step.run.shape["like_writing"]):
+            return True
+        return runs_behind <= BEAM.late_runs and wait.symbol_risk(step.run).odds > SETTLED_ODDS
 
     def _unreported(self, steps: list[Reading]) -> list[Reading]:
         """What is left of a run that began with rejected ink is rejected too."""

@@ -14,16 +14,16 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
     scale, clear = max(before.side, after.side), clearance(before.box, after.box)
     # A smear far off is as good as a tap, whatever the tablet's units.
     tap_before, tap_after = (run.tap or (run.side < 0.15 * scale and clear > 0.3) for run in (before, after))
-    growth = 0 if tap_before or tap_after else abs(math.log(after.side / before.side))
-    beside = 0 if tap_before or tap_after else clip(1 + clear / 0.3, 0, 1)
+    drawn = not (tap_before or tap_after)  # a tap lands anywhere, so its size and place say little
+    growth, beside = drawn * abs(math.log(after.side / before.side)), drawn * clip(1 + clear / 0.3, 0, 1)
     offset = abs(after.centre - before.centre) / scale
     inside, centred = _inside(after, before), math.exp(-offset / 0.1)
     turn, aside = of_lines(before, after)
     parallel = clip(4 * abs(turn.real) - 2.6, 0, 1)
     return {
-        **contact,
+        **{name: drawn * value for name, value in contact.items()},
         "pause": math.log(clip(after.strokes[0].pause or 0, 50, 2000) / 500),
-        "apart": clip(clear, 0, 0.6),
+        "apart": drawn * clip(clear, 0, 0.6),
         "next_in_line": beside * clip((after.centre - before.centre).real / scale / 0.4, 0, 1),
         "boxes_meet": math.exp(-abs(clear) / 0.06),
         "off_centre": clip(offset - 0.3, 0, 0.4),
@@ -48,11 +48,13 @@ def _inside(inner: Run, outer: Run) -> float:
 
 
 def of_neighbours(before: Run, after: Run) -> Features:
-    return {name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small")}
+    return {
+        name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small", "like_writing")
+    }
 
 
 def of_symbols(earlier: Run | None, before: Run, after: Run, both: Run, gap: Features) -> Features:
-    """Signs that two symbols are one drawing: eyes, a snowman, a wheel, a dumbbell, a fence, or a larger symbol."""
+    """Signs that two symbols are one drawing: eyes, a snowman, a wheel, a dumbbell, a fence, a 10, or one symbol."""
     same, outline = before.label == after.label, before.shape["plain"] and not before.line
     fence = _fence(earlier, before, after) if earlier and earlier.line and before.line and after.line else 0
     together = len(both.strokes) <= NEWEST and both.label not in (None, before.label, after.label)
@@ -61,6 +63,7 @@ def of_symbols(earlier: Run | None, before: Run, after: Run, both: Run, gap: Fea
         "stacked": outline and after.shape["plain"] and not after.line and gap["boxes_meet"],
         "inscribed": outline and not same and math.sqrt(gap["concentric"] * gap["both_ends_touch"]),
         "connected": bool(before.line or after.line) and not gap["parallel"] and gap["touch"] * gap["off_centre"] / 0.4,
+        "written": gap["next_in_line"] * min(before.shape["like_writing"], after.shape["like_writing"]),
         "fence": fence,
         "fence_pause": fence * gap["pause"],
         "one_symbol": together and 0.5 + both.shape["evidence"] / 4,

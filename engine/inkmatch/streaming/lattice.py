@@ -90,16 +90,26 @@ class Column:
 class Lattice:
     def __init__(self, context: Context, beam: BeamParams = BEAM) -> None:
         self._context, self._beam = context, beam
-        self._runs: dict[tuple[Stroke, ...], Run] = {}
         self.reset([])
 
-    def reset(self, strokes: list[Stroke], root: Reading | None = None) -> None:
-        """Start again with these. `root` is what was settled just before them, and is the first run's neighbour."""
-        self.strokes, self._root = strokes, root
-        self._runs = {key: run for key, run in self._runs.items() if root and set(key) <= set(strokes)}
+    def reset(self, strokes: list[Stroke]) -> None:
+        self.strokes = strokes
+        self._root: Reading | None = None  # what was settled just before these, as the first run's neighbour
+        self._runs: dict[tuple[Stroke, ...], Run] = {}
         self._gaps: dict[tuple[Run, Run], Features] = {}
         self._columns: dict[int, Column] = {}
         self._characters: dict[int, CharacterBeam] = {}  # by the stroke that the text begins with
+
+    def settle(self, first: Reading) -> None:
+        """Take out the best reading's first run, and keep the readings that begin with it."""
+        count, rest = len(first.run.strokes), [stroke for stroke in self.strokes if stroke not in first.run.strokes]
+        # After a late stroke the columns no longer fit, and a text may now begin where none could.
+        ends = range(count + 1, len(self.strokes) + 1) if rest == self.strokes[count:] and not self._characters else ()
+        beams = [[each for each in self.readings(end) if self.steps(each)[0] is first] for end in ends]
+        runs = {strokes: run for strokes, run in self._runs.items() if set(strokes) <= set(rest)}
+        self.reset(rest)
+        self._root, self._runs = first, runs
+        self._columns = {end: Column(beam, [], set(), beam) for end, beam in enumerate(beams, 1)}
 
     def pop(self) -> None:
         self._columns.pop(len(self.strokes), None)
@@ -216,7 +226,9 @@ class Lattice:
 
     def _late_strokes(self, end: int) -> Iterator[Reading]:
         """The best reading so far, with the newest stroke in a run that the pen had left."""
-        steps, stroke = self.steps(self.readings(end - 1)[0]), self.strokes[end - 1]
+        if not (beam := self.readings(end - 1)):
+            return
+        steps, stroke = self.steps(beam[0]), self.strokes[end - 1]
         last = steps[-1]
         from_last = 1 if last.run.tap else clearance(last.run.box, stroke.bbox)
         for place in self.left_behind(steps) if last.kind != "text" else ():

@@ -103,6 +103,7 @@ class Run:
             "strokes": math.log(count),
             "extra_strokes": clip(count - max(counts), 0, 3) if counts else 0,
             "slow": self._slowness() if entry else 0,
+            "like_writing": self._like_writing() if entry else 0,
             "small": clip(math.log(0.3 * min(size) / self.side), 0, 1) if size and entry else 0,
         }
 
@@ -125,8 +126,7 @@ class Run:
             "examples_longer": longer / counts.total() if counts else 0,
         }
 
-    @cached_property
-    def like_writing(self) -> float:
+    def _like_writing(self) -> float:
         """Above 0 if it may be a character that the tablet reads, or the first strokes of one."""
         characters = self.context.characters
         if characters is None or len(self.strokes) > NEWEST:

@@ -22,6 +22,8 @@ SHORTEST_MS = 130
 TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 30_000}
 # Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
 PATIENCE_MS, IMPATIENCE = 1400, 15
+# A writer whose pauses are over this many times the usual is more patient, in proportion.
+SLOW_PACE = 1.5
 # Nothing in the ink of a 2 says whether a 1 will follow. With these odds of more text, ink waits out a pause to think.
 WRITING_ODDS = 0.005
 
@@ -90,12 +92,13 @@ def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> 
         if text or any(risk.more == "text" and risk.odds > WRITING_ODDS for risk in found)
         else SHORTEST_MS
     )
+    patience = PATIENCE_MS * max(1, math.exp(pace["usual"]) / SLOW_PACE)
     best, lowest = least, math.inf
     for ms, log_ms in _WAITS:
         if ms > min(lowest, LONGEST_TEXT_PAUSE_MS if text else LONGEST_PAUSE_MS):
             break
         if ms >= least:
-            cost = ms + lone_symbol * IMPATIENCE * max(0, ms - PATIENCE_MS)
+            cost = ms + lone_symbol * IMPATIENCE * max(0, ms - patience)
             cost += sum([stake * math.erfc((log_ms - mean) / spread) for stake, mean, spread in pauses])
             if cost < lowest:
                 best, lowest = ms, cost
@@ -146,5 +149,5 @@ def _of_writing(best: Reading, repeat: Features) -> Features:
         "alone": text is not None and len(text.spelling.parts) == 1,
         "unfinished": bool(text and text.characters and (awaited or text.reason == "incomplete")),
         "symbol": best.kind == "symbol",
-        "like_writing": best.kind == "symbol" and best.run.like_writing * (1 - repeat["repeat"]),
+        "like_writing": best.kind == "symbol" and best.run.shape["like_writing"] * (1 - repeat["repeat"]),
     }

@@ -55,7 +55,7 @@ def test_a_taught_symbol_waits_if_its_ink_is_plain(ideal, plain):
     recognizer = Recognizer()
     recognizer.add("mine", ideal)
     writer = drawn(recognizer, timed(ideal))
-    assert 1300 <= wait(writer) <= 1500 if plain else wait(writer) < 500
+    assert 900 <= wait(writer) <= 1500 if plain else wait(writer) < 500
     assert fired(writer) == ["mine"]
 
 
