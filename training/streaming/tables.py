@@ -9,12 +9,13 @@ DECODER = {
     "late stroke": "bias",
     "symbol then symbol": "bias pause next_in_line off_centre unlike_size concentric both_ends_touch "
     "touch_inside touch_centred tips_meet parallel side_by_side on_top wiping",
-    "symbol then nothing": "bias pause apart next_in_line unlike_size touch both_ends_touch tap_after tap_inside",
-    "nothing then symbol": "bias pause apart next_in_line unlike_size both_ends_touch tap_before",
+    "symbol then nothing": "bias pause apart next_in_line unlike_size touch both_ends_touch "
+    "tap_after tap_apart tap_inside",
+    "nothing then symbol": "bias pause apart next_in_line unlike_size both_ends_touch tap_before tap_apart",
     "nothing then nothing": "bias apart next_in_line",
     "one drawing": "same_outline stacked inscribed connected fence fence_pause written one_symbol",
     "two symbols": "slow small",
-    "symbol beside nothing": "line near_miss slow small like_writing",
+    "symbol beside nothing": "line near_miss slow small",
     "two of nothing": "near_miss",
 }
 ACCIDENT = {"accident": "bias slow slowly_down at_edge"}

@@ -14,7 +14,7 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
     scale, clear = max(before.side, after.side), clearance(before.box, after.box)
     # A smear far off is as good as a tap, whatever the tablet's units.
     tap_before, tap_after = (run.tap or (run.side < 0.15 * scale and clear > 0.3) for run in (before, after))
-    drawn = not (tap_before or tap_after)  # a tap lands anywhere, so its size and place say little
+    drawn = not (tap_before or tap_after)  # a tap lands anywhere, so it has features of its own
     growth, beside = drawn * abs(math.log(after.side / before.side)), drawn * clip(1 + clear / 0.3, 0, 1)
     offset = abs(after.centre - before.centre) / scale
     inside, centred = _inside(after, before), math.exp(-offset / 0.1)
@@ -38,6 +38,7 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
         "wiping": parallel and parallel * wiping(before, after),
         "tap_before": tap_before,
         "tap_after": tap_after,
+        "tap_apart": (not drawn) * clip(clear, 0, 0.6),
         "tap_inside": after.tap and clear < 0,
     }
 
@@ -48,9 +49,7 @@ def _inside(inner: Run, outer: Run) -> float:
 
 
 def of_neighbours(before: Run, after: Run) -> Features:
-    return {
-        name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small", "like_writing")
-    }
+    return {name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small")}
 
 
 def of_symbols(earlier: Run | None, before: Run, after: Run, both: Run, gap: Features) -> Features:

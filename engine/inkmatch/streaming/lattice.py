@@ -44,6 +44,8 @@ class BeamParams:
 
 
 BEAM = BeamParams()
+# A symbol that follows other ink has to be this much likelier than nothing: a wrong trigger is worse than a miss.
+CAUTION = 0.4
 
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90
@@ -153,7 +155,8 @@ class Lattice:
                     self.run((*before.run.strokes, *run.strokes)),
                 )
                 terms.append(("one drawing", of_symbols(earlier, before.run, run, both, gap)))
-        return Reading(before, run, kind, terms, _score(before, terms))
+        caution = CAUTION if kind == "symbol" and before is not None and not before.run.tap else 0
+        return Reading(before, run, kind, terms, _score(before, terms) - caution)
 
     def likeliest_cut(self, reading: Reading) -> float:
         """The lead over this reading of the best in which its newest strokes rather begin the next symbol."""

@@ -19,13 +19,13 @@ More: TypeAlias = Literal["symbol", "doodle", "text"]
 # Feels instant, and outlasts a pen that bounces or skips.
 SHORTEST_MS = 130
 # What it costs to answer too soon, as a wait that is just as bad. A doodle then triggers, and a number is wrong.
-TOO_SOON_MS: dict[More, float] = {"symbol": 7_000, "doodle": 20_000, "text": 30_000}
+TOO_SOON_MS: dict[More, float] = {"symbol": 6_000, "doodle": 20_000, "text": 30_000}
 # Someone who has drawn one symbol waits this long, and then thinks that it failed. Later time costs this much more.
 PATIENCE_MS, IMPATIENCE = 1400, 15
 # A writer whose pauses are over this many times the usual is more patient, in proportion.
 SLOW_PACE = 1.5
 # Nothing in the ink of a 2 says whether a 1 will follow. With these odds of more text, ink waits out a pause to think.
-WRITING_ODDS = 0.005
+WRITING_ODDS = 0.002
 
 _WAITS = [
     (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
@@ -55,7 +55,8 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
         return found
     found.append(symbol_risk(run, **repeat, **_of_cut(lattice, best)))
     found += [symbol_risk(steps[place].run, **repeat, left=True) for place in lattice.left_behind(steps)]
-    if len(steps) > 1:  # two lines may be half of a taught H
+    # Two lines may be half of a taught H, unless the one is a swipe over the other.
+    if len(steps) > 1 and not (repeat["repeat"] and abs(of_lines(steps[-2].run, run)[1].imag) < 0.1):
         joined = sorted([*steps[-2].run.strokes, *run.strokes], key=lambda stroke: stroke.index)
         found.append(symbol_risk(lattice.run(tuple(joined)), joined=True))
     if not run.shape["eager"]:

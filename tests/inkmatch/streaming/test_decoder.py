@@ -72,11 +72,11 @@ def test_writing_without_end_costs_bounded_work_and_memory(starter, monkeypatch)
     monkeypatch.setattr(Classifier, "classify", lambda *arguments: calls.append(1) or classifier(*arguments))
     writer = Writer(InkStream(starter))
     drawings = [shape(ROW[i % 5], offset=(240 * i, 0)) if i % 7 else scribble(i, 240 * i) for i in range(150)]
-    for stroke in in_turn(*drawings):
+    for count, stroke in enumerate(in_turn(*drawings)):
         calls.clear()
         writer.draw([stroke])
         assert len(calls) <= 20
-        assert writer.stream.pending_points < 3000
+        assert sum(len(symbol.strokes) for symbol in writer.symbols) > count - 25
     assert len(writer.symbols) >= 140
 
 
