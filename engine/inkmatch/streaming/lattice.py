@@ -44,8 +44,9 @@ class BeamParams:
 
 
 BEAM = BeamParams()
-# A symbol that follows other ink has to be this much likelier than nothing: a wrong trigger is worse than a miss.
-CAUTION = 0.4
+# Some mistakes are worse than others, so these are added to the fitted scores. A wrong trigger is worse than a miss,
+# a tap that wakes the panel must not cost the gesture after it, and a digit must not fire as a gesture.
+AFTER_INK, AFTER_TAP, LEGIBLE_TEXT = -0.15, 2, 1
 
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90
@@ -155,8 +156,8 @@ class Lattice:
                     self.run((*before.run.strokes, *run.strokes)),
                 )
                 terms.append(("one drawing", of_symbols(earlier, before.run, run, both, gap)))
-        caution = CAUTION if kind == "symbol" and before is not None and not before.run.tap else 0
-        return Reading(before, run, kind, terms, _score(before, terms) - caution)
+        offset = 0 if before is None or kind != "symbol" else AFTER_TAP if before.run.tap else AFTER_INK
+        return Reading(before, run, kind, terms, _score(before, terms) + offset)
 
     def likeliest_cut(self, reading: Reading) -> float:
         """The lead over this reading of the best in which its newest strokes rather begin the next symbol."""
@@ -262,7 +263,8 @@ class Lattice:
             run = self.run(tuple(self.strokes[start:end]))
             run.text = read(beam.divisions, self._context.params.expect)
             terms: Terms = [("text", of_text(run, run.text))]
-            yield Reading(before, run, "text", terms, _score(before, terms))
+            offset = LEGIBLE_TEXT * (run.text.reason is None and run.text.characters > 1)
+            yield Reading(before, run, "text", terms, _score(before, terms) + offset)
 
     def _classify_character(self, strokes: Sequence[Stroke]) -> Classification:
         ink, characters = ink_of(strokes, self._context.recognizer.segmenting), self._context.characters

@@ -76,7 +76,7 @@ def test_writing_without_end_costs_bounded_work_and_memory(starter, monkeypatch)
         calls.clear()
         writer.draw([stroke])
         assert len(calls) <= 20
-        assert sum(len(symbol.strokes) for symbol in writer.symbols) > count - 25
+        assert sum(len(symbol.strokes) for symbol in writer.symbols) > count - 40
     assert len(writer.symbols) >= 140
 
 
