@@ -46,7 +46,7 @@ class BeamParams:
 BEAM = BeamParams()
 # Some mistakes are worse than others, so these are added to the fitted scores. A wrong trigger is worse than a miss,
 # a tap that wakes the panel must not cost the gesture after it, and a digit must not fire as a gesture.
-AFTER_INK, AFTER_TAP, LEGIBLE_TEXT = -0.15, 2, 1
+AFTER_INK, AFTER_TAP, LEGIBLE_TEXT = -0.15, 2, 2
 
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90

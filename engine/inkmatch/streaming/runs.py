@@ -82,7 +82,9 @@ class Run:
         context, found, count = self.context, self.classification, len(self.strokes)
         symbols, size, label = context.symbols, context.size, self.label
         entry = symbols.entry(label) if label else None
-        eager = context.params.eager or (entry is not None and entry.options.eager)
+        like_writing = self._like_writing() if entry else 0
+        # What may be a character must not gain on the text by being eager.
+        eager = not like_writing and (context.params.eager or (entry is not None and entry.options.eager))
         plain, line = label is not None and not eager and symbols.plain(label), bool(self.line) and not eager
         # Accepted ink has less than no evidence where the user has lowered the bar.
         evidence, counts = (clip(found.evidence, 0, 7), entry.stroke_counts) if entry else (0, None)
@@ -103,7 +105,7 @@ class Run:
             "strokes": math.log(count),
             "extra_strokes": clip(count - max(counts), 0, 3) if counts else 0,
             "slow": self._slowness() if entry else 0,
-            "like_writing": self._like_writing() if entry else 0,
+            "like_writing": like_writing,
             "small": clip(math.log(0.3 * min(size) / self.side), 0, 1) if size and entry else 0,
         }
 
