@@ -15,7 +15,7 @@ from inkmatch.streaming.wait import Risk
 from training.streaming import tables, touches
 from training.streaming.scenes import MIDDLE, Scene, Scenes
 
-WIDE_BEAM = BeamParams(readings=10, margin=10, tries=7, most_gain=11, run_strokes=8)
+WIDE_BEAM = BeamParams(readings=10, margin=10, tries=7, most_evidence=9, run_strokes=8)
 # Added to a rival's score while fitting, so that the truth has to beat it by this much more. Users fear a wrong
 # trigger most, and hardly mind how a doodle is grouped.
 WRONG_TRIGGER, REGROUPED = 1.5, -3.0
@@ -70,7 +70,7 @@ class Example(Lattice):
         for reading in readings:
             if (key := self._key(reading)) != self._key(self.truth) and key not in self.rivals:
                 fired = self._fired(reading)
-                regrouped = fired == truth and self.scene.name == "doodle"
+                regrouped = fired == truth and self.scene.name in ("doodle", "figure")
                 offset = REGROUPED if regrouped else WRONG_TRIGGER * bool(fired - truth)
                 self.rivals[key] = self._features(reading), offset
         rows, offsets = zip((self._features(self.truth), 0), *self.rivals.values(), strict=True)
@@ -139,7 +139,7 @@ def _importance(risk: Risk, more: bool) -> float:
     if risk.more == "text" or more:
         return 1
     # Only a distinctive symbol by itself is promised at once.
-    return 0.03 if features.get("several") else 0.1 if features["plain"] else 1
+    return 0.03 if features.get("several") else 0.1 if features["plain"] or features.get("in_row", 0) > 0.5 else 1
 
 
 def lines(scenes: Scenes, count=4000):

@@ -27,7 +27,17 @@ WORKERS = 2
 DECODER_ROUNDS, WAIT_ROUNDS = 3, 2
 RIDGE = 0.3
 # How much a scene counts for the decoder. A doodle that fires is far worse than a hasty gesture that is missed.
-IMPORTANCE = {"doodle": 24, "wipe": 24, "alone": 15, "tap": 24, "text": 12, "swipes": 9, "run": 2.5, "row": 6}
+IMPORTANCE = {
+    "doodle": 36,
+    "figure": 12,
+    "wipe": 24,
+    "alone": 20,
+    "tap": 48,
+    "text": 18,
+    "swipes": 14,
+    "run": 3,
+    "row": 16,
+}
 
 _examples: list[Example] = []  # a worker's own, which keep what has been classified from round to round
 

@@ -12,7 +12,7 @@ from training.streaming.corpus import load, pauses
 from training.streaming.touches import HEADINGS, PANEL
 
 # The sets that are taught, with their shares. Those of the second list also hold people's built-in gestures.
-TAUGHT = {"mmg": 4, "nicicon": 3, "laviola": 3, "lowvision": 1, "logic_gates": 1, "dollar1": 1, "omniglot": 0.5}
+TAUGHT = {"mmg": 4, "nicicon": 3, "laviola": 3, "lowvision": 1, "logic_gates": 1, "dollar1": 1, "omniglot": 1}
 GESTURES = "mmg", "dollar1", "lowvision", "slide_shapes", "laviola"
 # Ink that must fire nothing.
 DOODLES = {"timed_doodles": 6, "doodles": 3, "words": 0.5, "logic_gates": 0.5}
@@ -98,7 +98,7 @@ class Scenes:
         rng = self.rng
         kinds = {"alone": 18, "run": 20, "row": 9, "doodle": 40, "tap": 4}
         if (lot := rng.random()) < 0.42:
-            library, kinds = self.built_in, kinds | {"swipes": 10, "wipe": 2}
+            library, kinds = self.built_in, kinds | {"swipes": 10, "wipe": 2, "figure": 2}
         elif lot < 0.82:
             library, kinds = rng.choice(self.taught), kinds | {"row": 24, "doodle": 26}
         else:
@@ -145,11 +145,14 @@ class Scenes:
         """Side by side or in a column, and sometimes as tightly and unevenly as in a formula."""
         rng, drawings, edge = self.rng, [], 0
         way, tight = rng.choice([1, 1, 1, 1j]), rng.random() < 0.5
-        for _ in range(rng.randint(2, 6)):
+        for _ in range(count := rng.randint(2, 7)):
             small = tight and rng.random() < 0.25
             side = rng.uniform(40, 70) if small else rng.uniform(65, 135)
             across = rng.choice([-55, 45]) if small else rng.gauss(0, 13)
             (drawing,) = self.alone(library, side=side, centre=MIDDLE)
+            if count > 3 and rng.random() < 0.04:  # something that was never taught
+                (drawing,) = self.doodle(library)
+                drawing = drawing._replace(strokes=placed(drawing.strokes[:3], side, MIDDLE))
             low, high = box(drawing.strokes)
             length = ((high - low) / way).real
             centre = 100 + 150j + way * complex(edge + length / 2, across)
@@ -173,6 +176,19 @@ class Scenes:
             del names["words"]
         each = self.rng.choice(self.sets[self.rng.choices(list(names), list(names.values()))[0]])
         return [Drawing("doodle", None, placed(each["strokes"], self._between(130, 440), MIDDLE))]
+
+    def figure(self, library):
+        """Neat outlines on top of each other: a snowman, a house, a tower. Few real doodles are drawn so well."""
+        rng, side, edge, parts = self.rng, self._between(110, 200), 0, []
+        way, labels = rng.choice([1j, -1j]), ["circle", "circle", "rectangle", "triangle"]
+        for label in rng.choices(rng.sample(labels, rng.choice([1, 2])), k=rng.choice([2, 3])):
+            (part,) = self.alone(library, label, side, MIDDLE)
+            low, high = box(part.strokes)
+            centre = MIDDLE + way * complex(edge + (high - low).imag / 2, rng.gauss(0, 6))
+            parts.append(part._replace(strokes=placed(part.strokes, side, centre)))
+            edge, side = edge + (high - low).imag + rng.gauss(0, 4), side * rng.uniform(0.7, 1.1)
+        parts = in_turn(parts, [self._between(200, 1000) for _ in parts])
+        return [Drawing("doodle", None, [stroke for part in parts for stroke in part.strokes])]
 
     def tap(self, library):
         """A palm or a finger touches just before a symbol, or just after it."""

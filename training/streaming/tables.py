@@ -2,28 +2,26 @@
 
 # Only differences between scores count, so nothing has no bias.
 DECODER = {
-    "symbol": "bias evidence built_in_doubt plain plain_evidence line line_evidence built_in_line strokes "
-    "extra_strokes",
-    "nothing": "accepted near_miss strokes",
-    "text": "bias legible evidence characters alone gesture_first legible_parts cost",
+    "symbol": "bias evidence built_in_doubt plain line_evidence built_in_line strokes extra_strokes outline slow",
+    "nothing": "accepted tap elongation",
+    "text": "bias legible evidence characters gesture_first legible_parts cost",
     "late stroke": "bias",
-    "symbol then symbol": "bias pause next_in_line off_centre unlike_size concentric both_ends_touch "
-    "touch_inside touch_centred tips_meet parallel side_by_side on_top wiping",
-    "symbol then nothing": "bias pause apart next_in_line unlike_size touch both_ends_touch "
-    "tap_after tap_apart tap_inside",
-    "nothing then symbol": "bias pause apart next_in_line unlike_size both_ends_touch tap_before tap_apart",
-    "nothing then nothing": "bias apart next_in_line",
+    "symbol then symbol": "bias pause pause_beside next_in_line off_centre unlike_size concentric both_ends_touch "
+    "touch_centred tips_meet parallel side_by_side on_top wiping",
+    "symbol then nothing": "bias pause next_in_line unlike_size touch concentric tap_apart tap_inside",
+    "nothing then symbol": "bias pause next_in_line apart unlike_size both_ends_touch tap_before tap_apart",
+    "nothing then nothing": "bias next_in_line",
     "one drawing": "same_outline stacked inscribed connected fence fence_pause written one_symbol",
-    "two symbols": "slow small",
-    "symbol beside nothing": "line near_miss slow small",
-    "two of nothing": "near_miss",
+    "two symbols": "small in_row third",
+    "symbol beside nothing": "line line_beside near_miss small built_in in_row third",
+    "two of nothing": "near_miss in_row",
 }
 ACCIDENT = {"accident": "bias slow slowly_down at_edge"}
 MORE = {
     "more of a symbol": "bias accepted evidence plain_form near_miss one_stroke begins_any begins_itself "
     "rather_begins_itself rejected_beginning beginnings_pass examples_longer may_be_two hesitated "
-    "left joined repeat off_rhythm",
-    "more of a doodle": "bias nothing tap evidence built_in built_in_doubt outline small plain plain_evidence "
+    "left joined in_row repeat off_rhythm",
+    "more of a doodle": "bias nothing tap distinctive_evidence built_in built_in_doubt outline small plain "
     "plain_strokes plain_slow several nearly_distinctive repeat",
     "more of a text": "bias text alone unfinished symbol like_writing",
 }

@@ -89,13 +89,15 @@ class Ink:
         self._cuts = cuts
         self.bounds = [0, *accumulate(map(len, strokes))]
         """Stroke i is positions[bounds[i] : bounds[i + 1]]."""
-        xy = np.empty((self.bounds[-1], 2))
-        np.concatenate([stroke[:, :2] for stroke in strokes], out=xy)
+        xy = (strokes[0][:, :2] if len(strokes) == 1 else np.concatenate([each[:, :2] for each in strokes])).astype(
+            np.float64, "C"
+        )
         xy += LEAST_LENGTH  # with the next line, rounds such lengths away and leaves all others as they are
         xy -= LEAST_LENGTH
         self.positions: Positions = xy.view(np.complex128)[:, 0]
-        columns = xy.T.copy()
-        (x0, y0), (x1, y1) = columns.min(1).tolist(), columns.max(1).tolist()
+        # Finding the places is several times as quick as min() and max().
+        (left, top), (right, bottom) = xy.argmin(0).tolist(), xy.argmax(0).tolist()
+        x0, y0, x1, y1 = xy.item(left, 0), xy.item(top, 1), xy.item(right, 0), xy.item(bottom, 1)
         self.bbox: Box = (x0, y0, x1, y1)
         self.extent: float = max(x1 - x0, y1 - y0)
 
@@ -120,6 +122,21 @@ class Ink:
         for bound in self.bounds[1:-1]:
             steps[bound - 1] = 0
         return steps
+
+    @cached_property
+    def travelled(self) -> Floats:
+        """The length of the path up to each point."""
+        travelled = np.zeros(len(self.positions))
+        np.add.accumulate(np.abs(self.steps()), out=travelled[1:])
+        return travelled
+
+    @property
+    def length(self) -> float:
+        return self.travelled.item(-1)
+
+    def along(self, shares: Floats) -> Positions:
+        """The places at these shares of the path."""
+        return np.asarray(np.interp(shares * self.length, self.travelled, self.positions))
 
     @property
     def cuts(self) -> list[list[Ends]]:

@@ -24,8 +24,7 @@ def is_plain(ink: Ink) -> bool:
 
 
 def outline_share(ink: Ink) -> float:
-    travelled = np.concatenate([[0], np.abs(ink.steps()).cumsum()])
-    reach = (np.interp(_MARKS * travelled[-1], travelled, ink.positions)[:, None] * _DIRECTIONS).real
+    reach = (ink.along(_MARKS)[:, None] * _DIRECTIONS).real
     depths = (reach.max(0) - reach).min(1)
     return float((depths < OUTLINE_DEPTH * ink.extent).mean())
 

@@ -94,11 +94,11 @@ class Segmenter:
         self._kept, self._kept_time = position, time
         window.append((position, slow))
         if len(window) == 5:
-            self._classifier()
+            self._find_breakpoint()
         elif len(window) == 1:
             self.breakpoints.append(window[0])
 
-    def _classifier(self) -> None:
+    def _find_breakpoint(self) -> None:
         """Measure the curvature at the window's middle, which settles the point before it."""
         (a, _), point, (c, _), (d, _), (e, _) = self._window
         b, slow = point

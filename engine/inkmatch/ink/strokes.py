@@ -1,7 +1,7 @@
 """Pen events, gathered into strokes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -30,7 +30,7 @@ from inkmatch.limits import MAX_NUMBER, MAX_POINTS
 # The tablet's clock and ours tell the same story if they agree this closely.
 CLOCK_AGREEMENT_MS = 100
 # Points go to the segmenter this many at a time, which is cheaper than a message's two and leaves little for pen-up.
-SEGMENTING_BATCH = 32
+SEGMENTING_BATCH = 8
 _OUTLINE = np.linspace(0, 1, 32)
 
 
@@ -92,20 +92,9 @@ class Stroke:
         return sum(map(len, self.raw))
 
     @cached_property
-    def travelled(self) -> Floats:
-        """The length of the path up to each point."""
-        travelled = np.zeros(len(self.points))
-        np.abs(self.ink.steps()).cumsum(out=travelled[1:])
-        return travelled
-
-    @property
-    def length(self) -> float:
-        return self.travelled.item(-1)
-
-    @cached_property
     def outline(self) -> Positions:
         """Evenly spaced points, few enough to compare with another stroke's."""
-        return np.asarray(np.interp(_OUTLINE * self.length, self.travelled, self.ink.positions))
+        return self.ink.along(_OUTLINE)
 
 
 def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None, absence: float) -> Stroke:
@@ -114,7 +103,7 @@ def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None
     return Stroke(index, ink.strokes[0], ink.cuts[0], ink.bbox, pause, absence, raw, ink)
 
 
-def resumed(before: Stroke, after: Stroke) -> Stroke | None:
+def _resumed(before: Stroke, after: Stroke) -> Stroke | None:
     """The two as one, if the pen only bounced between them."""
     if after.pause is None or after.pause >= BOUNCE.longest_ms or after.index != before.indices.stop:
         return None
@@ -125,6 +114,15 @@ def resumed(before: Stroke, after: Stroke) -> Stroke | None:
     return _clean_stroke(before.index, before.raw + after.raw, drawn, before.pause, before.absence)
 
 
+def join_bounces(earlier: list[Stroke], stroke: Stroke, taken: Callable[[Stroke], None] | None = None) -> Stroke:
+    """The stroke with those that it only resumes, which are taken off the end of `earlier`."""
+    while earlier and (whole := _resumed(earlier[-1], stroke)):
+        stroke, piece = whole, earlier.pop()
+        if taken:
+            taken(piece)
+    return stroke
+
+
 def strokes_of(drawing: Strokes, segmenting: SegmentParams) -> list[Stroke]:
     """A whole drawing's, as a stream would have them."""
     strokes: list[Stroke] = []
@@ -133,9 +131,7 @@ def strokes_of(drawing: Strokes, segmenting: SegmentParams) -> list[Stroke]:
         pause = _time(points[0].tolist()) - lifted
         known = max(pause, 0) if pause >= -CLOCK_AGREEMENT_MS else None
         stroke = _clean_stroke(index, [points], Ink([points], segmenting), known, math.inf if known is None else known)
-        while strokes and (whole := resumed(strokes[-1], stroke)):
-            stroke, strokes = whole, strokes[:-1]
-        strokes.append(stroke)
+        strokes.append(join_bounces(strokes, stroke))
         lifted = _time(points[-1].tolist())
     return strokes
 

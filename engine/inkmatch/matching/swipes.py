@@ -40,9 +40,7 @@ _HOOK = round(SWIPE.hook_share * (len(_MARKS) - 1))
 
 def middle_heading(ink: Ink) -> complex | None:
     """The move along the middle of a single stroke, if that is a line with at most a hook at each end."""
-    travelled = np.concatenate([[0], np.abs(ink.steps()).cumsum()])
-    length = travelled.item(-1)
-    places = np.interp(_MARKS * length, travelled, ink.positions)
+    length, places = ink.length, ink.along(_MARKS)
     chord = complex(places[-1 - _HOOK] - places[_HOOK])
     if abs(chord) <= SWIPE.least_straightness * (1 - 2 * SWIPE.hook_share) * length:
         return None

@@ -59,11 +59,11 @@ class Decoder:
 
     def wait_ms(self) -> float:
         fixed = self._context.params.wait_ms
-        self._wait = wait.wait_ms(*self.risks(), self._best()) if fixed is None else fixed
+        self._wait = self._fitted_wait() if fixed is None else fixed
         return self._wait
 
     def conclusive(self) -> bool:
-        return self._best()[-1].kind == "symbol" and wait.wait_ms(*self.risks(), self._best()) <= CONCLUSIVE_MS
+        return self._best()[-1].kind == "symbol" and self._fitted_wait() <= CONCLUSIVE_MS
 
     def guess(self, stroke: Stroke | None) -> Sequence[Outcome]:
         if stroke is not None:
@@ -92,6 +92,9 @@ class Decoder:
         context, run = self._context, self._best()[-1].run
         pace = context.pace.features(context.symbols.prefixes.pauses, (stroke.pause for stroke in run.strokes[1:]))
         return wait.risks(self._lattice, self._just_before(self._lattice.strokes[0])), pace
+
+    def _fitted_wait(self) -> float:
+        return wait.wait_ms(*self.risks(), self._best())
 
     def _with(self, stroke: Stroke) -> Lattice:
         lattice = self._current()

@@ -2,11 +2,19 @@
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 from inkmatch.ink.spacing import clearance
 from inkmatch.streaming.runs import NEWEST, Run, clip
 from inkmatch.streaming.weights import Features
 from inkmatch.text.spelling import TextReading
+
+
+class Past(NamedTuple):
+    """What came before a run."""
+
+    step_aside: float = 0
+    symbol: bool = False
 
 
 def of_gap(before: Run, after: Run, contact: Features) -> Features:
@@ -15,14 +23,17 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
     # A smear far off is as good as a tap, whatever the tablet's units.
     tap_before, tap_after = (run.tap or (run.side < 0.15 * scale and clear > 0.3) for run in (before, after))
     drawn = not (tap_before or tap_after)  # a tap lands anywhere, so it has features of its own
-    growth, beside = drawn * abs(math.log(after.side / before.side)), drawn * clip(1 + clear / 0.3, 0, 1)
+    growth, beside = drawn * abs(math.log(after.side / before.side)), drawn * _beside(clear)
     offset = abs(after.centre - before.centre) / scale
     inside, centred = _inside(after, before), math.exp(-offset / 0.1)
     turn, aside = of_lines(before, after)
     parallel = clip(4 * abs(turn.real) - 2.6, 0, 1)
+    pause = math.log(clip(after.strokes[0].pause or 0, 50, 2000) / 500)
     return {
-        **{name: drawn * value for name, value in contact.items()},
-        "pause": math.log(clip(after.strokes[0].pause or 0, 50, 2000) / 500),
+        **(contact if drawn else dict.fromkeys(contact, 0)),
+        "pause": pause,
+        "pause_beside": pause * beside,
+        "beside": beside,
         "apart": drawn * clip(clear, 0, 0.6),
         "next_in_line": beside * clip((after.centre - before.centre).real / scale / 0.4, 0, 1),
         "boxes_meet": math.exp(-abs(clear) / 0.06),
@@ -30,17 +41,27 @@ def of_gap(before: Run, after: Run, contact: Features) -> Features:
         "unlike_size": clip(growth - 0.4, 0, 2.1),
         "concentric": inside * centred,
         # Ink that is drawn over other ink touches it by chance.
-        "touch_inside": contact["both_ends_touch"] * inside,
         "touch_centred": contact["both_ends_touch"] * centred,
         "parallel": parallel,
         "side_by_side": parallel * min(abs(aside.imag), 1),
         "on_top": parallel * math.exp(-abs(aside.imag) / 0.06),
         "wiping": parallel and parallel * wiping(before, after),
         "tap_before": tap_before,
-        "tap_after": tap_after,
         "tap_apart": (not drawn) * clip(clear, 0, 0.6),
         "tap_inside": after.tap and clear < 0,
     }
+
+
+def _beside(clear: float) -> float:
+    return clip(1 + clear / 0.3, 0, 1)
+
+
+def step_aside(before: Run, after: Run) -> float:
+    """1 where the pen has moved on to a place of its own, as in a row."""
+    if before.tap or after.tap:
+        return 0
+    offset = abs(after.centre - before.centre) / max(before.side, after.side)
+    return _beside(clearance(before.box, after.box)) * clip(offset / 0.4 - 0.75, 0, 1)
 
 
 def _inside(inner: Run, outer: Run) -> float:
@@ -48,8 +69,18 @@ def _inside(inner: Run, outer: Run) -> float:
     return 0 if inner.tap else math.exp(-max(0, x0 - left, y0 - top, right - x1, bottom - y1) / outer.side / 0.05)
 
 
-def of_neighbours(before: Run, after: Run) -> Features:
-    return {name: before.shape[name] + after.shape[name] for name in ("line", "near_miss", "slow", "small")}
+def of_neighbours(before: Features, after: Features, gap: Features, past: Past) -> Features:
+    """From their shapes. Once things stand in a row, or two symbols have come in turn, the next is expected."""
+    lines = before["line"] + after["line"]
+    return {
+        "line": lines,
+        "line_beside": lines * gap["beside"],
+        "near_miss": before["near_miss"] + after["near_miss"],
+        "small": before["small"] + after["small"],
+        "built_in": before["built_in"] + after["built_in"],
+        "in_row": past.step_aside * gap["beside"],
+        "third": past.symbol,
+    }
 
 
 def of_symbols(earlier: Run | None, before: Run, after: Run, both: Run, gap: Features) -> Features:

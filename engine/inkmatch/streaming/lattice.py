@@ -14,10 +14,10 @@ from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.matching.classifier import rejected
 from inkmatch.results import Classification
-from inkmatch.streaming.features import of_gap, of_neighbours, of_symbols, of_text
+from inkmatch.streaming.features import Past, of_gap, of_neighbours, of_symbols, of_text, step_aside
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.runs import NEWEST, Run
-from inkmatch.streaming.weights import Features, weighed
+from inkmatch.streaming.weights import WEIGHTS, Features, weighed
 from inkmatch.text.beam import CharacterBeam
 from inkmatch.text.spelling import TextReading, read
 
@@ -34,8 +34,8 @@ class BeamParams:
     margin: float = 6
     """A reading that is this far behind the best is dropped."""
     tries: int = 4
-    most_gain: float = 8
-    """That many last runs are classified, the most promising first, if such a gain would bring them into the beam."""
+    most_evidence: float = 6
+    """That many last runs are classified, the most promising first, if such evidence would bring them into the beam."""
     run_strokes: int = 6
     """A longer run is tried only if it is the first, or was in the beam."""
     late_runs: int = 2
@@ -44,12 +44,10 @@ class BeamParams:
 
 
 BEAM = BeamParams()
-# Some mistakes are worse than others, so these are added to the fitted scores. A wrong trigger is worse than a miss,
-# a tap that wakes the panel must not cost the gesture after it, and a digit must not fire as a gesture.
-AFTER_INK, AFTER_TAP, LEGIBLE_TEXT = -0.15, 2, 2
 
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90
+_NO_PAST = Past()
 _SCORE = attrgetter("score")
 _NEIGHBOURS = {
     ("symbol", "symbol"): "two symbols",
@@ -69,6 +67,7 @@ class Reading:
     terms: Terms
     """What this run adds to the score: the names of tables of weights, each with its features."""
     score: float
+    past: Past = _NO_PAST
 
     @property
     def text(self) -> TextReading | None:
@@ -147,17 +146,14 @@ class Lattice:
     def extended(self, before: Reading | None, run: Run, kind: Kind, late: bool = False) -> Reading:
         """With this run as a symbol or as nothing."""
         terms: Terms = [(kind, run.shape), *[("late stroke", {})] * late]
-        if before is not None:
-            gap, table = self._gap(before.run, run), _NEIGHBOURS[before.kind, kind]
-            terms += (f"{before.kind} then {kind}", gap), (table, of_neighbours(before.run, run))
-            if before.kind == kind == "symbol":
-                earlier, both = (
-                    before.before.run if before.before else None,
-                    self.run((*before.run.strokes, *run.strokes)),
-                )
-                terms.append(("one drawing", of_symbols(earlier, before.run, run, both, gap)))
-        offset = 0 if before is None or kind != "symbol" else AFTER_TAP if before.run.tap else AFTER_INK
-        return Reading(before, run, kind, terms, _score(before, terms) + offset)
+        if before is None:
+            return Reading(None, run, kind, terms, _score(None, terms))
+        terms += self._cut(before, run, kind, run.shape)
+        if before.kind == kind == "symbol":
+            earlier, both = before.before and before.before.run, self.run((*before.run.strokes, *run.strokes))
+            terms.append(("one drawing", of_symbols(earlier, before.run, run, both, self._gap(before.run, run))))
+        past = Past(step_aside(before.run, run), before.kind == "symbol")
+        return Reading(before, run, kind, terms, _score(before, terms), past)
 
     def likeliest_cut(self, reading: Reading) -> float:
         """The lead over this reading of the best in which its newest strokes rather begin the next symbol."""
@@ -168,7 +164,8 @@ class Lattice:
             for before in self.readings(start)
             if before.kind == "symbol"
         )
-        return max(scores, default=-math.inf) - reading.score if self._context.divides else -math.inf
+        lead = max(scores, default=-math.inf) + WEIGHTS["symbol"]["bias"] - reading.score
+        return lead if self._context.divides else -math.inf
 
     def left_behind(self, steps: list[Reading]) -> list[int]:
         """The places of the runs that the pen may come back to."""
@@ -193,12 +190,11 @@ class Lattice:
                 self.readings(earlier)  # in order, or a long drawing would recurse too deeply
             untried = sorted(self._last_runs(end) if divided else (), key=itemgetter(0))
             found = sorted([*self._texts(end), *(self._late_strokes(end) if divided else ())], key=_SCORE, reverse=True)
-            # All the strokes as one run are tried first, unless they are so good a text that nothing else can be.
-            whole = self.run(tuple(self.strokes[:end]))
-            self._columns[end] = Column(found, [*untried, (self._reach(self._root, whole), self._root, whole)], set())
+            whole = self.run(tuple(self.strokes[:end]))  # which is always tried
+            self._columns[end] = Column(found, [*untried, (math.inf, self._root, whole)], set())
         return self._columns[end]
 
-    def _last_runs(self, end: int) -> Iterator[tuple[float, Reading | None, Run]]:
+    def _last_runs(self, end: int) -> Iterator[tuple[float, Reading, Run]]:
         standing = (end - 1 - len(each.run.strokes) for each in self.readings(end - 1))
         for start in dict.fromkeys([*standing, *range(end - self._beam.run_strokes, end)]):
             for before in self.readings(start) if start > 0 else ():
@@ -206,13 +202,17 @@ class Lattice:
                     run = self.run(tuple(self.strokes[start:end]))
                     yield self._reach(before, run), before, run
 
-    def _reach(self, before: Reading | None, run: Run) -> float:
+    def _reach(self, before: Reading, run: Run) -> float:
         """What a reading may score with this run, by what is known without classifying it."""
-        if before is None or before is self._root:
-            return _score(before, []) + 1.5 * self._beam.most_gain
-        cut = weighed(f"{before.kind} then symbol", self._gap(before.run, run))
-        known = weighed(_NEIGHBOURS[before.kind, "symbol"], before.run.shape)
-        return before.score + cut + known + self._beam.most_gain
+        if run.tap:
+            return self.extended(before, run, "nothing").score
+        shape = run.best_shape(self._beam.most_evidence)
+        return _score(before, [("symbol", shape), *self._cut(before, run, "symbol", shape)])
+
+    def _cut(self, before: Reading, run: Run, kind: Kind, shape: Features) -> Terms:
+        gap = self._gap(before.run, run)
+        neighbours = of_neighbours(before.run.shape, shape, gap, before.past)
+        return [(f"{before.kind} then {kind}", gap), (_NEIGHBOURS[before.kind, kind], neighbours)]
 
     def _kinds(self, run: Run) -> tuple[Kind, ...]:
         if self._context.characters and not self._context.symbols.labels and not run.tap:
@@ -222,11 +222,12 @@ class Lattice:
         return ("symbol", "nothing") if self._context.divides else ("symbol",)
 
     def _gap(self, before: Run, after: Run) -> Features:
-        if (before, after) not in self._gaps:
+        if (gap := self._gaps.get((before, after))) is None:
             strokes = [*(self._root.run.strokes if self._root else ()), *self.strokes]
             earlier = [each for each in strokes if each.index < after.strokes[0].index][-NEWEST:]
-            self._gaps[before, after] = of_gap(before, after, after.contact(self.run(tuple(earlier or before.strokes))))
-        return self._gaps[before, after]
+            contact = after.contact(self.run(tuple(earlier or before.strokes)))
+            gap = self._gaps[before, after] = of_gap(before, after, contact)
+        return gap
 
     def _late_strokes(self, end: int) -> Iterator[Reading]:
         """The best reading so far, with the newest stroke in a run that the pen had left."""
@@ -263,8 +264,7 @@ class Lattice:
             run = self.run(tuple(self.strokes[start:end]))
             run.text = read(beam.divisions, self._context.params.expect)
             terms: Terms = [("text", of_text(run, run.text))]
-            offset = LEGIBLE_TEXT * (run.text.reason is None and run.text.characters > 1)
-            yield Reading(before, run, "text", terms, _score(before, terms) + offset)
+            yield Reading(before, run, "text", terms, _score(before, terms))
 
     def _classify_character(self, strokes: Sequence[Stroke]) -> Classification:
         ink, characters = ink_of(strokes, self._context.recognizer.segmenting), self._context.characters

@@ -28,6 +28,7 @@ NEWEST = 8
 # Ink touches within about this share of its size.
 TOUCH = 0.05
 
+_FLAWLESS = dict.fromkeys(("near_miss", "built_in", "built_in_doubt", "outline", "extra_strokes", "slow", "small"), 0)
 _APART = dict.fromkeys(("touch", "both_ends_touch", "tips_meet"), 0)
 
 
@@ -50,7 +51,7 @@ class Run:
         self.ends: list[complex] = [stroke.ink.positions.item(end) for stroke in strokes[-NEWEST:] for end in (0, -1)]
         self.tap = len(strokes) == 1 and too_little(strokes[0].ink, context.size)
         move = self.ends[-1] - self.ends[0] if len(strokes) == 1 and not self.tap else 0
-        self.line = move if abs(move) > LINE_SHARE * self.side and abs(move) > LINE_SHARE * strokes[0].length else 0
+        self.line = move if abs(move) > LINE_SHARE * self.side and abs(move) > LINE_SHARE * strokes[0].ink.length else 0
         """The move from end to end of a single stroke that is roughly straight, and otherwise 0."""
         self.text: TextReading | None = None
         """Where the lattice has read it as one."""
@@ -62,7 +63,8 @@ class Run:
 
     @cached_property
     def outline(self) -> Positions:
-        return np.concatenate([stroke.outline for stroke in self.strokes[-NEWEST:]])
+        outlines = [stroke.outline for stroke in self.strokes[-NEWEST:]]
+        return np.concatenate(outlines) if len(outlines) > 1 else outlines[0]
 
     @cached_property
     def classification(self) -> Classification:
@@ -102,6 +104,7 @@ class Run:
             "line_evidence": line * evidence,
             "built_in_line": line and found.built_in,
             "tap": self.tap,
+            "elongation": self._elongation() if count > 1 else 0,
             "strokes": math.log(count),
             "extra_strokes": clip(count - max(counts), 0, 3) if counts else 0,
             "slow": self._slowness() if entry else 0,
@@ -128,6 +131,18 @@ class Run:
             "examples_longer": longer / counts.total() if counts else 0,
         }
 
+    def best_shape(self, evidence: float) -> Features:
+        """Its `shape` if it were accepted with this evidence, by what is known without classifying it."""
+        line = bool(self.line) and not self.context.params.eager
+        known = {"plain": line, "line": line, "line_evidence": line * evidence, "built_in_line": line}
+        return {**_FLAWLESS, **known, "evidence": evidence, "strokes": math.log(len(self.strokes))}
+
+    def _elongation(self) -> float:
+        """Things in a row are longer than they are high, and than any one stroke. A long row must come apart."""
+        left, top, right, bottom = self.box
+        thickness = max(min(right - left, bottom - top), LEAST_LENGTH, *(stroke.ink.extent for stroke in self.strokes))
+        return clip(self.side / thickness - 1.2, 0, 50)
+
     def _like_writing(self) -> float:
         """Above 0 if it may be a character that the tablet reads, or the first strokes of one."""
         characters = self.context.characters
@@ -140,12 +155,13 @@ class Run:
         if self._contact is None:
             self._contact, scale = _APART, max(earlier.side, self.side) * TOUCH
             if not self.tap and clearance(earlier.box, self.box) < 4 * TOUCH:
-                ours, theirs = np.array(self.ends)[:, None], np.array(earlier.ends)[:, None]
-                ends = np.abs(ours - earlier.outline).min(1).tolist()
+                ours, theirs = self.ends, earlier.ends
+                ends = np.abs(np.subtract.outer(ours, earlier.outline)).min(1).tolist()
+                nearest = min(*ends, np.abs(np.subtract.outer(theirs, self.outline)).min())
                 self._contact = {
-                    "touch": math.exp(-min(*ends, np.abs(theirs - self.outline).min()) / scale),
+                    "touch": math.exp(-nearest / scale),
                     "both_ends_touch": math.exp(-sum(ends) / len(ends) / scale),
-                    "tips_meet": math.exp(-np.abs(ours - theirs.T).min() / scale),
+                    "tips_meet": math.exp(-min([abs(a - b) for a in ours for b in theirs]) / scale),
                 }
         return self._contact
 
@@ -157,7 +173,7 @@ class Run:
 
     def _slowness(self) -> float:
         """The logarithm of the time that the pen takes for a side's length, over the usual. Gestures are practised."""
-        length = sum([stroke.length for stroke in self.strokes])
+        length = sum([stroke.ink.length for stroke in self.strokes])
         return math.log(clip(self.ms * self.side / length / 300, 0.5, 3)) if self.ms and length else 0
 
 

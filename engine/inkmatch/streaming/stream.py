@@ -13,7 +13,7 @@ from dataclasses import replace
 from inkmatch.errors import InkError
 from inkmatch.ink.cleaning.bounces import BOUNCE
 from inkmatch.ink.drawing import Points
-from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, resumed
+from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, join_bounces
 from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.classifier import rejected
 from inkmatch.matching.recognizer import SymbolSet
@@ -233,10 +233,7 @@ class InkStream:
         if self._spoiled:
             self._pending.append(stroke)
             return self._try_as_retry(stroke)
-        while self._pending and (whole := resumed(self._pending[-1], stroke)):
-            self._grouping.retract(self._pending[-1])
-            self._pending.pop()
-            stroke = whole
+        stroke = join_bounces(self._pending, stroke, self._grouping.retract)
         settled = self._grouping.add(stroke)
         self._pending.append(stroke)
         return self._reported(settled)

@@ -8,8 +8,10 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
 from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS
-from inkmatch.streaming.features import of_lines, wiping
+from inkmatch.streaming.features import of_lines, step_aside, wiping
 from inkmatch.streaming.lattice import Lattice, Reading
 from inkmatch.streaming.runs import Run, clip
 from inkmatch.streaming.weights import WEIGHTS, Features, weighed
@@ -27,11 +29,13 @@ SLOW_PACE = 1.5
 # Nothing in the ink of a 2 says whether a 1 will follow. With these odds of more text, ink waits out a pause to think.
 WRITING_ODDS = 0.002
 
-_WAITS = [
-    (ms, math.log(ms)) for ms in (SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200))
-]
+_WAITS = np.array([SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200)], float)
+_LOG_WAITS, _LONGEST = np.log(_WAITS), _WAITS.tolist().index(LONGEST_PAUSE_MS)
+# The share of a normal distribution that lies beyond so many standard deviations.
+_DEVIATIONS = np.linspace(-6, 6, 481)
+_BEYOND = np.array([math.erfc(each / math.sqrt(2)) / 2 for each in _DEVIATIONS])
 _NO_REPEAT = {"repeat": 0, "off_rhythm": 0}
-_BY_ITSELF = _NO_REPEAT | dict.fromkeys(("may_be_two", "hesitated", "left", "joined"), 0)
+_BY_ITSELF = _NO_REPEAT | dict.fromkeys(("may_be_two", "hesitated", "left", "joined", "in_row"), 0)
 
 
 class Risk(NamedTuple):
@@ -48,12 +52,13 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
     """Of the likeliest reading. `earlier` is what was reported just before it."""
     best = lattice.best()
     steps, run, found = lattice.steps(best), best.run, []
-    repeat = _of_repeat([*earlier, *steps][-3:])
+    recent = [*earlier, *steps][-3:]
+    repeat, in_row = _of_repeat(recent), len(recent) > 1 and step_aside(recent[-2].run, run)
     if run.context.characters is not None:
         found.append(Risk("text", run, _of_writing(best, repeat)))
     if best.kind == "text":
         return found
-    found.append(symbol_risk(run, **repeat, **_of_cut(lattice, best)))
+    found.append(symbol_risk(run, in_row=in_row, **repeat, **_of_cut(lattice, best)))
     found += [symbol_risk(steps[place].run, **repeat, left=True) for place in lattice.left_behind(steps)]
     # Two lines may be half of a taught H, unless the one is a swipe over the other.
     if len(steps) > 1 and not (repeat["repeat"] and abs(of_lines(steps[-2].run, run)[1].imag) < 0.1):
@@ -61,8 +66,10 @@ def risks(lattice: Lattice, earlier: Sequence[Reading]) -> list[Risk]:
         found.append(symbol_risk(lattice.run(tuple(joined)), joined=True))
     if not run.shape["eager"]:
         shape = run.shape
+        # A neat circle begins a snowman as well as a poor one does, so only a distinctive symbol's evidence counts.
         reading = {
             "nothing": best.kind == "nothing",
+            "distinctive_evidence": shape["evidence"] - shape["plain_evidence"],
             "several": len(steps) > 1,
             "nearly_distinctive": _nearly_distinctive(run),
             "plain_strokes": shape["plain"] * shape["strokes"],
@@ -83,27 +90,17 @@ def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> 
     stakes: dict[More, float] = {}
     for risk in found:
         stakes[risk.more] = stakes.get(risk.more, 0) + TOO_SOON_MS[risk.more] * risk.odds
-    features = {**found[0].features, **pace}
-    pauses = [
-        (stake / 2, weighed(f"pause in a {more}", features), math.sqrt(2) * WEIGHTS["spread of pauses"][more])
-        for more, stake in stakes.items()
-    ]
-    least = (
-        LONGEST_PAUSE_MS
-        if text or any(risk.more == "text" and risk.odds > WRITING_ODDS for risk in found)
-        else SHORTEST_MS
-    )
-    patience = PATIENCE_MS * max(1, math.exp(pace["usual"]) / SLOW_PACE)
-    best, lowest = least, math.inf
-    for ms, log_ms in _WAITS:
-        if ms > min(lowest, LONGEST_TEXT_PAUSE_MS if text else LONGEST_PAUSE_MS):
-            break
-        if ms >= least:
-            cost = ms + lone_symbol * IMPATIENCE * max(0, ms - patience)
-            cost += sum([stake * math.erfc((log_ms - mean) / spread) for stake, mean, spread in pauses])
-            if cost < lowest:
-                best, lowest = ms, cost
-    return best
+    writing = text or any(risk.more == "text" and risk.odds > WRITING_ODDS for risk in found)
+    if not writing and sum(stakes.values()) < _WAITS.item(1) - SHORTEST_MS:
+        return SHORTEST_MS  # any longer wait costs more than all that is at stake
+    features, cost = {**found[0].features, **pace}, _WAITS.copy()
+    for more, stake in stakes.items():
+        mean, spread = weighed(f"pause in a {more}", features), WEIGHTS["spread of pauses"][more]
+        cost += stake * np.interp((_LOG_WAITS - mean) / spread, _DEVIATIONS, _BEYOND)
+    if lone_symbol:
+        cost += IMPATIENCE * np.maximum(_WAITS - PATIENCE_MS * max(1, math.exp(pace["usual"]) / SLOW_PACE), 0)
+    first, last = _LONGEST if writing else 0, len(_WAITS) if text else _LONGEST + 1
+    return float(_WAITS[first + cost[first:last].argmin()])
 
 
 def _of_cut(lattice: Lattice, best: Reading) -> Features:

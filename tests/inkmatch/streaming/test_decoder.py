@@ -67,10 +67,7 @@ def test_a_symbol_beside_a_scribble_is_found(starter):
     assert outcomes(starter, strokes) == [("unknown", (0, 1)), ("star", (2,)), ("unknown", (3, 4))]
 
 
-@pytest.mark.parametrize(
-    "scribbled",
-    [False, pytest.param(True, marks=pytest.mark.xfail(strict=True, reason="a scribble can make the rest one doodle"))],
-)
+@pytest.mark.parametrize("scribbled", [False, True])
 def test_writing_without_end_costs_bounded_work_and_memory(starter, monkeypatch, scribbled):
     calls, classifier = [], Classifier.classify
     monkeypatch.setattr(Classifier, "classify", lambda *arguments: calls.append(1) or classifier(*arguments))

@@ -75,7 +75,6 @@ def test_plain_symbols_of_a_size_are_a_row_and_a_small_one_inside_is_a_detail(st
     assert fired(drawn(starter, CIRCLE, shape("triangle", scale=0.6, offset=(170, 170)))) == []
 
 
-@pytest.mark.xfail(strict=True, reason="three neat circles that touch are read as a column of three")
 def test_a_snowman_is_no_row_of_circles(starter):
     assert fired(drawn(starter, *(moved(CIRCLE, 1, 0, 203 * i) for i in range(3)))) == []
 
