@@ -115,7 +115,7 @@ async def run(settings: Settings, greet: Callable[[], None]) -> None:
         core.stop()
 
     def report_online() -> None:
-        symbols, examples = len(core.library.labels_for(None)), len(core.library.catalog.examples)
+        symbols, examples = len(core.library.heard_by(None).labels), len(core.library.catalog.examples)
         log.info("online at %s with %d symbols (%d taught examples)", settings.broker.address, symbols, examples)
         systemd.notify("READY=1", f"STATUS=online at {settings.broker.address}")
 

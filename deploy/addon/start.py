@@ -36,6 +36,8 @@ def settings(login: dict[str, Any], options: dict[str, Any], state: Path, config
         "BROKER__USERNAME": login.get("username", ""),
         "BROKER__PASSWORD": login.get("password", ""),
         "HOMEASSISTANT__ENABLED": "true",
+        # Home Assistant's broker enforces no ACL, so every login could ask for it.
+        "HISTORY__OVER_MQTT": "false",
         "PAD__INGRESS": "true",
         "PAD__FRAME_ORIGINS": json.dumps(origins) if origins else "",
         "PAD__PUBLIC_URL": options.get("public_url", ""),

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from inkmatch.geometry import Geometry, fit
-from inkmatch.ink.drawing import Box, Ink
+from inkmatch.ink.drawing import Box, Floats, Ink
 from inkmatch.ink.segments import Segment
 from inkmatch.limits import Size
 
@@ -30,7 +30,9 @@ class Result:
     """Degrees clockwise from the examples, from 0 to 360, for a symbol that takes any rotation. Otherwise 0."""
     _drawing: Ink = field(repr=False, compare=False)
     _figure: str | None = field(default=None, repr=False, compare=False, kw_only=True)
-    """The label, if it is accepted and built in."""
+    """Its name in its pack, if it is accepted and built in."""
+    _form: str | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """The best candidate's name in its pack, or else its label."""
     _size: Size | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @cached_property
@@ -71,7 +73,14 @@ class Symbol(Result):
     """In a sketch, the `strokes` of each earlier result that this one takes the place of."""
     in_sketch: bool = False
     """Whether it was drawn in sketch mode, whatever the mode is by now. Such a result is not meant to trigger."""
+    continued: bool = False
+    """Whether it is `incomplete` because it goes on with a drawing that was already reported, and not for lost ink."""
+
+    @property
+    def arrays(self) -> list[Floats]:
+        """Its strokes as they were sent. Don't change them."""
+        return self._drawing.raw
 
     @property
     def ink(self) -> list[list[list[float]]]:
-        return [stroke.tolist() for stroke in self._drawing.raw]
+        return [stroke.tolist() for stroke in self.arrays]

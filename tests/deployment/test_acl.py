@@ -81,4 +81,4 @@ async def test_a_worker_has_the_rights_that_it_needs(mosquitto, serve, client):
     await client.draw("desk", shape("star"))
     result = await client.next("ink/desk/symbol")
     assert (await client.request("teach", label="mine", result=result["id"]))["status"] == "ok"
-    await until(lambda: "mine" in worker.library.labels())
+    await until(lambda: "mine" in worker.library.vocabulary.labels)

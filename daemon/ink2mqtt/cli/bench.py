@@ -27,7 +27,7 @@ def bench(
     broker: Broker,
 ) -> None:
     """Load a running daemon with simulated tablets, and check every result. It triggers no automation."""
-    from ink2mqtt.settings.engine import stream_from
+    from ink2mqtt.library.offline import stream_from
     from ink2mqtt.tools.load.driver import drive
     from ink2mqtt.tools.load.plan import Plan
     from ink2mqtt.tools.load.verdict import judge

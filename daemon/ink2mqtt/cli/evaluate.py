@@ -31,7 +31,7 @@ def evaluate(
     """Cross-validate the library or a labelled file: accuracy per symbol, and what is confused with what."""
     from ink2mqtt.formats import read_drawings
     from ink2mqtt.formats.library import to_document, to_drawings
-    from ink2mqtt.settings.engine import recognizer_from
+    from ink2mqtt.library.offline import as_in_use, recognizer_from
     from ink2mqtt.settings.model import RecognitionSettings
     from ink2mqtt.tools.evaluation import cross_validate
     from ink2mqtt.tools.report import write_evaluation
@@ -55,7 +55,7 @@ def evaluate(
         document, info = daemon.use(fetch_with_info)
         tested = [each for each in to_drawings(document) if each.label and each.label not in document.get("off", ())]
         tested = list(selection.of(tested)) if tested else []
-        document |= {"builtin_off": info["builtin_off"], "packs": info["packs"]}
+        document = as_in_use(document, info)
         recognition = RecognitionSettings(**info["recognition"])
 
     recognizer = recognizer_from({**document, "examples": []}, recognition)

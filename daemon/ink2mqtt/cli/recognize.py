@@ -91,8 +91,8 @@ def _joined(drawings: list["Drawing"]) -> "Drawing":
 def _here(document: Result, info: Result) -> Callable[["Drawing"], Awaitable[Mapping[str, Any]]]:
     import asyncio
 
+    from ink2mqtt.library.offline import stream_from
     from ink2mqtt.library.reading import read
-    from ink2mqtt.settings.engine import stream_from
 
     new_stream = stream_from(document, info)
 

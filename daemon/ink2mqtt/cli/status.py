@@ -47,7 +47,7 @@ def _print(found: "Checkup") -> None:
 def _print_tablets(status: "Status") -> None:
     print()
     if not status["tablets"]:
-        say("No tablet has been heard since the start. `ink2mqtt pair` gives the link to a drawing pad.")
+        say("No tablet has been heard. `ink2mqtt pair` gives the link to a drawing pad.")
         return
     rows = [
         (

@@ -81,12 +81,18 @@ def delete(
     if example is None:
         confirm(f"Delete {what}?" if nothing else f"Delete {label} and all its examples?", yes)
     editor.change(
-        "delete", target, lambda done: f"deleted {what}" + ("; `symbols undo` takes that back" if done["undo"] else "")
+        "delete",
+        target,
+        lambda done: (
+            f"deleted {what}"
+            + (f", also from the set {', '.join(done['sets'])}" if done["sets"] else "")
+            + ("; `symbols undo` takes that back" if done["undo"] else "")
+        ),
     )
 
 
 def undo(editor: Editor) -> None:
-    """Take back the last deletion. The last twenty are kept for a day."""
+    """Take back the last deletion or merge. The last twenty are kept for a day."""
     editor.change(
         "undo",
         {},

@@ -37,6 +37,6 @@ def tablet(
 
 
 def forget(name: Name, as_json: JsonOption = False, *, broker: Broker) -> None:
-    """Drop a tablet's set and options, what was learnt of it, and its Home Assistant device."""
+    """Erase a tablet's history, set and options, what was learnt of it, and its Home Assistant device."""
     editor = Editor(as_json=as_json, daemon=Daemon(broker.broker, None, broker.config))
     editor.change("forget", {"tablet": name}, f"forgot {name}")

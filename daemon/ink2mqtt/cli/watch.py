@@ -3,18 +3,17 @@
 import contextlib
 import time
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ink2mqtt.cli.common import Broker, JsonOption, run_async
+from ink2mqtt.cli.results import line
 from ink2mqtt.cli.terminal import remark
-from ink2mqtt.errors import UserError, printable
+from ink2mqtt.errors import UserError
 
 if TYPE_CHECKING:
     from ink2mqtt.settings.model import Settings
-
-_COLOURS = {"symbol": "green", "text": "green", "rejected": "yellow", "error": "red"}
 
 
 def watch(
@@ -50,7 +49,9 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
                 remark(f"the daemon is {message['state']}")
             elif not retained and not enough.is_set():
                 try:
-                    typer.echo(wire.encode(message).decode() if as_json else _line(kind, message))
+                    typer.echo(
+                        wire.encode(message).decode() if as_json else line(kind, message, time.strftime("%H:%M:%S"))
+                    )
                 except BrokenPipeError:
                     enough.set()
                 results += kind != "error"
@@ -64,37 +65,3 @@ async def _watch(settings: "Settings", tablet: str, count: int | None, as_json: 
         await connection.wait(enough.wait(), None)
 
     await stay_connected(partial(connect, settings.broker, hear, role="watch"), session, remark, (UserError,))
-
-
-def _line(kind: str, message: dict[str, Any]) -> str:
-    if kind == "error":
-        what, details = "error:", [message["error"]]
-    elif kind == "rejected":
-        what, details = f"rejected: {message['reason']}", [_closest(message), *_identity(message)]
-    else:
-        what = message["label"] if kind == "symbol" else f'"{message["text"]}"'
-        number = "" if message.get("number") is None else f"number {message['number']:.15g}"
-        details = [f"{message['score']:.2f}", number, _geometry(message.get("geometry") or {}), *_identity(message)]
-    detail = "  ".join(filter(None, details))
-    what = typer.style(printable(f"{what:<16}"), fg=_COLOURS[kind], bold=kind in ("symbol", "text"))
-    return f"{time.strftime('%H:%M:%S')}  {printable(str(message['tablet'])):<12}  {what}  {printable(detail)}"
-
-
-def _closest(message: dict[str, Any]) -> str:
-    if characters := message.get("characters"):
-        return "read: " + "".join(each["label"] or "?" for each in characters)
-    return "".join(f"closest: {each['label']} {each['score']:.2f}" for each in message["candidates"][:1])
-
-
-def _geometry(geometry: dict[str, Any]) -> str:
-    if "radii" in geometry:
-        return "radii {:.0f} × {:.0f}, {turns:.1f} turns {direction}".format(*geometry["radii"], **geometry)
-    if "length" in geometry:
-        share = "" if geometry["share"] is None else f", {geometry['share']:.0%} of the surface"
-        return f"length {geometry['length']:.0f} at {geometry['angle']:.0f}°{share}"
-    return "{:.0f} × {:.0f} at {angle:.0f}°".format(*geometry["size"], **geometry) if "size" in geometry else ""
-
-
-def _identity(message: dict[str, Any]) -> list[str]:
-    replaces = " ".join(message.get("replaces", ()))
-    return [message.get("mode", ""), f"id {message['id']}", replaces and f"replaces {replaces}"]

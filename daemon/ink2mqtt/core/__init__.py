@@ -2,7 +2,7 @@
 
     link → router → tablets (throttle, the engine) → events → output → outbox → link
 
-`counters`, `teaching` and any integration listen to the same events.
+`counters`, `teaching`, the history and any integration listen to the same events.
 `presence` says when it is online, `responder` answers on the bridge's topics, and `Core` joins them all.
 """
 

@@ -5,6 +5,7 @@ import uuid
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ink2mqtt.history.record import Record
 from ink2mqtt.protocol.results import InSketch, Rejection, ResultMessage, as_recognition, as_text
 from ink2mqtt.system import clock
 from ink2mqtt.system.signals import Signal
@@ -30,7 +31,11 @@ class ResultEvent:
     @property
     def teachable(self) -> bool:
         """Whether the ink is what its writer meant to draw, now."""
-        return not self.stale and self.outcome.reason not in ("incomplete", "too_little_ink", "too_much_ink")
+        return not self.stale and self.whole
+
+    @property
+    def whole(self) -> bool:
+        return self.outcome.reason not in ("incomplete", "too_little_ink", "too_much_ink")
 
     @property
     def reason(self) -> "Rejection | None":
@@ -42,10 +47,9 @@ class ResultEvent:
     def late_ms(self) -> float:
         return max(0.0, self.made_ms - self.due_ms)
 
-    def inks(self) -> list[tuple[str, list[list[list[float]]]]]:
-        """What can be taught, by id: all the ink, and then each character's."""
-        characters = self.outcome.characters if isinstance(self.outcome, Text) else ()
-        return [(self.id, self.outcome.ink), *((self._id_of(n), each.ink) for n, each in enumerate(characters))]
+    @cached_property
+    def record(self) -> Record:
+        return Record.of(self.message, self.outcome.arrays, self.whole)
 
     @cached_property
     def message(self) -> ResultMessage:
@@ -65,11 +69,10 @@ class ResultEvent:
             if "text" in message:
                 message["text"] = message["number"] = None
         for n, character in enumerate(message.get("characters", ())):
-            character["id"] = self._id_of(n)
+            character["id"] = f"{self.id}.{n}"
+        if outcome.continued and reason == "incomplete":
+            message["continued"] = True
         return message
-
-    def _id_of(self, character: int) -> str:
-        return f"{self.id}.{character}"
 
 
 class Events:

@@ -43,6 +43,7 @@ class Responder:
         self._topics, self._output = Topics(settings.base_topic), settings.output
         self._link, self._serving, self._counters, self._run = link, serving, counters, operations.run
         self._fresh_s = settings.limits.fresh_s + settings.broker.settle_s
+        self._shares_history = settings.history.over_mqtt
         self._pending_bytes = 0
         self._turn = asyncio.Lock()
         self._answers: OrderedDict[bytes, tuple[float, bytes | None]] = OrderedDict()
@@ -86,6 +87,8 @@ class Responder:
         try:
             request = wire.decode(payload) if payload else {}
             transaction = _transaction(request)
+            if op in OPERATIONS and OPERATIONS[op].private and not self._shares_history:
+                raise UserError("only the pad shows the history: history.over_mqtt is false", "forbidden")
             if transaction is not None and not _is_read_only(op):
                 key = hashlib.sha256(op.encode() + b"/" + payload).digest()
                 self._forget_old()

@@ -6,12 +6,15 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from ink2mqtt.core.counters import Counters
-from ink2mqtt.core.events import Events
+from ink2mqtt.core.events import Events, ResultEvent
 from ink2mqtt.core.output import publish_events
 from ink2mqtt.core.presence import PROBE, Presence
 from ink2mqtt.core.responder import Responder
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
+from ink2mqtt.errors import UserError
+from ink2mqtt.history.keeper import History
+from ink2mqtt.history.operations import Recalling
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.operations import dispatcher_for
@@ -20,7 +23,7 @@ from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.outbox import Outbox
 from ink2mqtt.mqtt.router import Router
 from ink2mqtt.protocol import requests, responses, wire
-from ink2mqtt.protocol.topics import Topics
+from ink2mqtt.protocol.topics import TRIAL_PREFIX, Topics
 from ink2mqtt.system.signals import Signal
 
 # Longer than the longest wait after a pen-up.
@@ -45,12 +48,15 @@ class Core:
         self.events = Events()
         self._outbox = Outbox(self._link, settings.limits.fresh_s)
         self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
-        self.teaching = Teaching(self.tablets)
+        self.history = History(settings)
+        self.recalling = Recalling(self.history, library)
+        self.teaching = Teaching(self.tablets, self.history)
         publish_events(self.events, self.topics, settings.output, self._link, self._outbox)
         self.events.on_result.connect(self.counters.count_result)
         self.events.on_result.connect(self.teaching.hear_result)
+        self.events.on_result.connect(self._keep)
         self.operations = dispatcher_for(library, self.teaching.find_ink)
-        self.operations.add(self.teaching, self)
+        self.operations.add(self.teaching, self.recalling, self)
         self.request = self.operations.run
         self._responder = Responder(settings, self._link, presence.serving, self.counters, self.operations)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -58,10 +64,15 @@ class Core:
         self.on_online, self.on_offline = presence.on_online, presence.on_offline
         self.on_library_changed, self.on_tablet_seen = library.on_changed, self.tablets.on_seen
         self.on_tablet_forgotten: Signal[[str]] = Signal()
+        self.on_activity: Signal[[str]] = Signal()
+        """A tablet has been heard for the first time, has a new result, or was forgotten."""
         self.on_trouble: Signal[[str]] = Signal()
         """Why the daemon isn't online, in words."""
 
+        self.on_tablet_seen.connect(self.on_activity)
+        self.history.on_record.connect(lambda record: self.on_activity(record.tablet))
         self.on_tablet_forgotten.connect(self.tablets.forget)
+        self.on_tablet_forgotten.connect(self.teaching.forget)
         self._link.on_trouble.connect(self.on_trouble)
         self._link.on_lost.connect(self._outbox.close)
         self._link.on_connected.connect(self.counters.count_connection)
@@ -113,6 +124,7 @@ class Core:
     def start(self) -> None:
         if not self.settings.cluster.worker:
             self.spawn(self.library.load())
+            self.spawn(self.history.run())
         self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.publish_check.watch))
         self.spawn(self._expire_results())
 
@@ -138,6 +150,12 @@ class Core:
         await asyncio.gather(*tasks, return_exceptions=True)
         self.tablets.close()
         self._outbox.expire(everything=True)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.history.close(), GOODBYE_S)
+
+    def _keep(self, result: ResultEvent) -> None:
+        if not result.tablet.startswith(TRIAL_PREFIX):
+            self.history.keep(result.record)
 
     async def _expire_results(self) -> None:
         while True:
@@ -152,8 +170,14 @@ class Core:
             instead = [lambda _: wire.encode(short, output), lambda _: wire.encode({**short, "symbols": []}, output)]
             self.send(self.topics.symbols, wire.encode(listing, output), qos=1, retain=True, instead=instead)
 
-    @operation("forget", requests.OfTablet)
-    async def _forget(self, request: requests.OfTablet) -> responses.ForTablet:
+    @operation("forget", requests.OfTablet, on_pad=True)
+    async def _forget(self, request: requests.OfTablet) -> responses.Forgotten:
         await self.library.forget_tablet(request.tablet)
         self.on_tablet_forgotten(request.tablet)
+        try:
+            await self.history.forget(request.tablet)
+        except UserError as error:
+            return {"tablet": request.tablet, "warning": f"its history was NOT erased, since {error}"}
+        finally:
+            self.on_activity(request.tablet)
         return {"tablet": request.tablet}

@@ -1,4 +1,4 @@
-"""Finds the ink that a `teach` request names: a tablet's next drawing, or a recent result's.
+"""Finds the ink that a `teach` request names: a tablet's next drawing, or an earlier result's.
 
 The ink may be with a worker. The signals ask for it there, and `deliver` brings it back.
 """
@@ -9,7 +9,8 @@ from collections import OrderedDict
 from ink2mqtt.core.events import ResultEvent
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library.catalog import pack_ink
+from ink2mqtt.history.keeper import History
+from ink2mqtt.history.record import Record, result_of
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
@@ -25,16 +26,15 @@ RECENT_POINTS = 5000
 
 
 class Teaching:
-    def __init__(self, tablets: Tablets) -> None:
+    def __init__(self, tablets: Tablets, history: History) -> None:
         self.on_capture: Signal[[str, float]] = Signal()
         self.on_release: Signal[[str]] = Signal()
         self.on_recall: Signal[[str]] = Signal()
         self.on_drawn: Signal[[str, bytes]] = Signal()
         self.has_workers = False
-        self.recent: OrderedDict[str, bytes] = OrderedDict()
-        """The latest results' ink, by their ids."""
+        self._recent: OrderedDict[str, Record] = OrderedDict()  # by id; they can be corrected without a history
         self._recent_bytes = 0
-        self._tablets = tablets
+        self._tablets, self._history = tablets, history
         self._wanted: dict[tuple[str, str], asyncio.Future[bytes | UserError]] = {}
         """What is waited for, by kind and name. It ends with the ink, or with the reason why none will come."""
 
@@ -42,22 +42,28 @@ class Teaching:
         worth_keeping = result.points <= RECENT_POINTS and not result.tablet.startswith(TRIAL_PREFIX)
         if not result.teachable or not (result.for_teaching or worth_keeping):
             return
-        inks = {name: pack_ink(strokes) for name, strokes in result.inks()}
-        ink = inks[result.id]
-        self.recent |= inks
-        self._recent_bytes += sum(map(len, inks.values()))
-        while len(self.recent) > RECENT_RESULTS or self._recent_bytes > RECENT_BYTES:
-            self._recent_bytes -= len(self.recent.popitem(last=False)[1])
+        self._recent[result.id] = record = result.record
+        self._recent_bytes += record.size
+        while len(self._recent) > RECENT_RESULTS or self._recent_bytes > RECENT_BYTES:
+            self._recent_bytes -= self._recent.popitem(last=False)[1].size
         if result.for_teaching:
             self._tablets.release(result.tablet)
-            self.deliver("tablet", result.tablet, ink)
-            self.on_drawn(result.tablet, ink)
+            self.deliver("tablet", result.tablet, record.ink)
+            self.on_drawn(result.tablet, record.ink)
+
+    def recent_ink(self, name: str) -> bytes | None:
+        record = self._recent.get(result_of(name))
+        return record and record.ink_of(name)
+
+    def forget(self, tablet: str) -> None:
+        for record in [each for each in self._recent.values() if each.tablet == tablet]:
+            self._recent_bytes -= self._recent.pop(record.id).size
 
     async def find_ink(self, request: requests.InkSource) -> bytes:
         if request.tablet:
             return await self._next_drawing(request.tablet, request.timeout_s)
         result = request.result or ""
-        if ink := self.recent.get(result):
+        if ink := self.recent_ink(result) or await self._history.ink_of(result):
             return ink
         missing = UserError(f"there is no recent result {quote(result)} with a whole drawing", "not_found")
         if not self.has_workers or ("result", result) in self._wanted:

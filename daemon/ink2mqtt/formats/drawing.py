@@ -46,6 +46,7 @@ class Drawing:
     eraser: bool = False  # made with a pen's other end: kept by a conversion, never recognised
     nothing: bool = False  # a counter-example: ink like this is no symbol
     place: str = field(default="", compare=False)
+    caption: tuple[str, ...] = field(default=(), compare=False)  # the lines under its picture, if not its label
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], place: str) -> "Drawing":

@@ -23,6 +23,7 @@ _LIBRARY_KEYS = {
     "off": list,
     "packs": list,
     "tablet_options": dict,
+    "shape_names": dict,
 }
 
 

@@ -22,9 +22,9 @@ PEN_WIDTH = 2.5
 
 def write(drawings: Iterable[Drawing], places: bool = False) -> Iterator[str]:
     """With `places`, each caption has the drawing's place as a second line."""
-    row_height = CELL + LINE * (2 if places else 1) + 6
     rows: list[list[Drawing]] = []
     drawings = list(drawings)
+    row_height = CELL + LINE * max((len(_caption(drawing, places)) for drawing in drawings), default=1) + 6
     for _, same in groupby((drawing for drawing in drawings if drawing.strokes), lambda drawing: drawing.label):
         examples = list(same)
         if rows and len(rows[-1]) + len(examples) <= COLUMNS:
@@ -56,10 +56,14 @@ def fit(strokes: list[Stroke], side: float) -> tuple[float, float, float]:
     return scale, (side - scale * (left + right)) / 2, (side - scale * (top + bottom)) / 2
 
 
+def _caption(drawing: Drawing, places: bool) -> tuple[str, ...]:
+    return drawing.caption or (drawing.label or "(nothing)" * drawing.nothing, drawing.place)[: 1 + places]
+
+
 def _cell(drawing: Drawing, x: int, y: int, places: bool) -> str:
     captions = "".join(
         f'<text x="{x + CELL // 2}" y="{y + CELL + 10 + row * LINE}" fill="#444b5a">{escape(_shortened(text))}</text>\n'
-        for row, text in enumerate([drawing.label or "(nothing)" * drawing.nothing, drawing.place][: 1 + places])
+        for row, text in enumerate(_caption(drawing, places))
     )
     scale, dx, dy = fit(drawing.strokes, CELL - 2 * MARGIN)
     transform = f"translate({x + MARGIN + dx:.9g} {y + MARGIN + dy:.9g}) scale({scale:.9g})"

@@ -3,6 +3,7 @@
 import hashlib
 import time
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, cast
 
@@ -17,15 +18,11 @@ from inkmatch import InkError, Strokes, SymbolOptions, as_strokes, check_example
 DEFAULT_OPTIONS = SymbolOptions()
 # The label of counter-examples. No symbol's can be empty.
 NOTHING = ""
-# A wrong deletion is noticed within a day, and deleted ink shouldn't linger.
-UNDO_S = 24 * 3600
-MAX_DELETIONS = 20
-MAX_DELETED_BYTES = 16 * 1024 * 1024
 
 
 def pack_ink(strokes: Strokes) -> bytes:
     """Ink as it is stored: a MessagePack list with [columns, little-endian doubles] for each stroke."""
-    return _pack(as_strokes(strokes))
+    return pack_arrays(as_strokes(strokes))
 
 
 def pack_example(strokes: Strokes) -> bytes:
@@ -33,10 +30,11 @@ def pack_example(strokes: Strokes) -> bytes:
         check_example(arrays := as_strokes(strokes))
     except InkError as error:
         raise UserError(str(error)) from None
-    return _pack(arrays)
+    return pack_arrays(arrays)
 
 
-def _pack(arrays: list[Any]) -> bytes:
+def pack_arrays(arrays: list[Any]) -> bytes:
+    """For strokes that the engine has checked."""
     packed: bytes = msgpack.packb([[stroke.shape[1], stroke.astype("<f8", copy=False).tobytes()] for stroke in arrays])
     return packed
 
@@ -63,7 +61,7 @@ class Example(NamedTuple):
 
 
 class Deletion(NamedTuple):
-    """All that it takes to bring back a symbol, or some of its examples."""
+    """All that it takes to bring back a symbol that was deleted or merged, or some of its examples."""
 
     id: int
     label: str
@@ -73,21 +71,27 @@ class Deletion(NamedTuple):
     options: OptionValues
     had_shapes: bool
     was_off: bool
+    sets: Sequence[str] = ()
+    """Those that lost it."""
+    merged_into: str | None = None
+    moved: Sequence[int] = ()
+    """The examples that a merge gave to the other symbol."""
+    shapes: Sequence[str] = ()
+    """And the shapes."""
 
     def examples(self) -> list[Example]:
         return [Example(number, self.label, digest_of(ink), ink) for number, ink in self.inks]
 
     def summary(self) -> Undoable:
         label, examples = self.label or None, len(self.inks)
-        return {"id": self.id, "label": label, "examples": examples, "whole": self.whole, "time": self.time}
-
-
-def undoable(deletions: list[Deletion], now: float) -> list[Deletion]:
-    """Those that are still kept, oldest first. The newest is kept whatever its size."""
-    kept = [each for each in deletions[-MAX_DELETIONS:] if each.time > now - UNDO_S]
-    while sum(len(ink) for each in kept[:-1] for _, ink in each.inks) > MAX_DELETED_BYTES:
-        del kept[0]
-    return kept
+        summary: Undoable = {
+            "id": self.id,
+            "label": label,
+            "examples": examples,
+            "whole": self.whole,
+            "time": self.time,
+        }
+        return summary | {"merged_into": self.merged_into} if self.merged_into else summary
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,8 @@ class Setup:
     packs: frozenset[str] | None = None
     """None until somebody has chosen."""
     tablet_options: dict[str, dict[str, Any]] = field(default_factory=dict)
+    shape_names: dict[str, str] = field(default_factory=dict)
+    """The label of each of the shapes that was renamed."""
 
     @property
     def packs_on(self) -> frozenset[str]:
@@ -125,6 +131,7 @@ class Setup:
             self.off | newer.off,
             self.packs if newer.packs is None else newer.packs,
             self.tablet_options | tablets,
+            self.shape_names | newer.shape_names,
         )
 
     def as_document(self) -> SetupDocument:
@@ -140,6 +147,8 @@ class Setup:
             document["packs"] = sorted(self.packs)
         if self.tablet_options:
             document["tablet_options"] = self.tablet_options
+        if self.shape_names:
+            document["shape_names"] = self.shape_names
         return document
 
     @classmethod
@@ -152,6 +161,7 @@ class Setup:
             frozenset(document.get("off", ())),
             frozenset(document["packs"]) if "packs" in document else None,
             dict(document.get("tablet_options", {})),
+            dict(document.get("shape_names", {})),
         )
 
 
@@ -178,9 +188,16 @@ class Catalog:
         # From the clock, so that no revision comes again after a restart or a restore.
         self.revision = max(time.time_ns() // 1_000_000, after_revision + 1)
         self._revisions: dict[str, int] = {}
+        self._by_digest: dict[str, Example] | None = None
 
     def examples_of(self, label: str) -> list[Example]:
         return sorted(self.symbols.get(label, {}).values())
+
+    def with_ink(self, ink: bytes) -> Example | None:
+        """The newest example that has this ink."""
+        if self._by_digest is None:
+            self._by_digest = {example.digest: example for example in sorted(self.examples.values())}
+        return self._by_digest.get(digest_of(ink))
 
     def revision_of(self, label: str) -> int:
         """A number that changes when its examples do."""
@@ -190,7 +207,7 @@ class Catalog:
         return self._revisions[label]
 
     def apply(self, change: Change) -> None:
-        self.revision += 1
+        self.revision, self._by_digest = self.revision + 1, None
         for example in change.remove:
             del self.examples[example.id], self.symbols[example.label][example.digest]
             self._revisions.pop(example.label, None)

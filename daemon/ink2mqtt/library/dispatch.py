@@ -26,6 +26,8 @@ class Operation(NamedTuple):
     """On a large library and a small machine it can take minutes."""
     on_pad: bool = False
     """The owner's pad may ask for it."""
+    private: bool = False
+    """It reads the history, which the settings may keep off the broker."""
 
 
 OPERATIONS: dict[str, Operation] = {}

@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 from ink2mqtt.errors import UserError, quote
-from ink2mqtt.library.catalog import DEFAULT_OPTIONS, NOTHING, Catalog, Change, Example, Setup, ink_as_lists, undoable
+from ink2mqtt.library.catalog import DEFAULT_OPTIONS, NOTHING, Catalog, Change, Example, Setup, ink_as_lists
+from ink2mqtt.library.deletions import set_aside, undoable
 from ink2mqtt.library.matcher import Matcher, TimeSlice
 from ink2mqtt.library.store import Store
-from ink2mqtt.library.vocabulary import Choice, Vocabulary, packs_by_label
+from ink2mqtt.library.vocabulary import FORMS, Heard, Vocabulary
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
 from ink2mqtt.protocol.listening import NO_SYMBOLS, TABLET_OPTIONS
 from ink2mqtt.protocol.responses import Entry, Listing
@@ -24,7 +25,9 @@ def _fixed_by(settings: Settings) -> Setup:
     symbols, tablets = settings.symbols, settings.tablets.items()
     options = {name: tablet.model_dump(include=set(TABLET_OPTIONS), exclude_none=True) for name, tablet in tablets}
     return Setup(
-        builtin_off=frozenset(symbols.builtin_off if symbols.builtin else packs_by_label()),
+        builtin_off=frozenset(
+            symbols.builtin_off if symbols.builtin else (f.name for each in FORMS.values() for f in each)
+        ),
         sets=symbols.sets,
         tablets={name: tablet.set for name, tablet in tablets if tablet.set},
         packs=None if symbols.packs is None else frozenset(symbols.packs),
@@ -60,15 +63,20 @@ class Library:
         """Commit a change that leaves the rest of the set-up as it is."""
         await self.commit(Change(replace(self.catalog.setup, **setup), list(add), list(remove)))
 
-    async def commit(self, change: Change) -> None:
+    async def commit(self, change: Change, *, undoing: bool = False) -> None:
         taught = self._taught_after(change)
-        labels = taught | packs_by_label().keys()
+        after = self.vocabulary_with(change.setup, taught)
+        labels = taught.union(after.forms, change.setup.shape_names.values())
         options = change.setup.options.items()
         kept = {label: each for label, each in options if label in labels and each != DEFAULT_OPTIONS}
-        change = replace(change, setup=replace(change.setup, options=kept, off=change.setup.off & labels))
+        shapes_off = change.setup.builtin_off.intersection([*after.forms, *change.setup.shape_names.values()])
+        setup = replace(change.setup, options=kept, off=change.setup.off & labels, builtin_off=shapes_off)
+        change = replace(change, setup=setup)
         if not change.add and not change.remove and change.setup == self.catalog.setup and change.deletions is None:
             return
         deletions = self.catalog.deletions if change.deletions is None else change.deletions
+        if not undoing:
+            deletions = set_aside(self.catalog.deletions, deletions, self.vocabulary, after)
         change = replace(change, deletions=undoable(deletions, time.time()))
         if self._store:
             self._check_limits(change, len(taught.union(PACKS["gestures"].labels)))
@@ -96,7 +104,7 @@ class Library:
         self.on_changed()
 
     async def _sync(self) -> None:
-        await self._matcher.sync(self.catalog, self.setup)
+        await self._matcher.sync(self.catalog, self.vocabulary)
         if self._for_streams:
             # Or else some tablet's next pen-up would do all this at once, while the others waited.
             turn = TimeSlice()
@@ -110,9 +118,14 @@ class Library:
             await turn.breathe()
 
     def _follow_catalog(self) -> None:
-        self.setup = self.catalog.setup.joined(self.fixed)
-        self.vocabulary = Vocabulary(self.setup, self.catalog.symbols)
+        self.vocabulary = self.vocabulary_with(self.catalog.setup, self.catalog.symbols)
+        self.setup = self.vocabulary.setup
         self._views: dict[tuple[str | None, bool], SymbolSet] = {}
+
+    def vocabulary_with(self, stored: Setup, taught: Collection[str]) -> Vocabulary:
+        """As it would be. A shape that the settings switch off is off under any name."""
+        names = {shape: label for shape, label in stored.shape_names.items() if shape not in self.fixed.builtin_off}
+        return Vocabulary(replace(stored, shape_names=names).joined(self.fixed), taught)
 
     def tablet(self, name: str | None) -> TabletSettings:
         """Its settings, and where they are silent, what requests have said."""
@@ -126,46 +139,39 @@ class Library:
         """All that a tablet can be given."""
         return [*sorted(self.setup.sets.keys() - {NO_SYMBOLS}), NO_SYMBOLS]
 
-    def choice_of(self, tablet: str | None, mode: str | None = None) -> Choice | None:
-        return self.vocabulary.choice(*self._listening(tablet, mode))
+    def heard_by(self, tablet: str | None, mode: str | None = None) -> Heard:
+        return self.vocabulary.heard(*self._listening(tablet, mode))
 
     def symbols_for(self, tablet: str | None, mode: str | None = None) -> SymbolSet:
         key = self._listening(tablet, mode)
         if key not in self._views:
-            choice, silent = self.vocabulary.choice(*key), self.vocabulary.silent
-            self._views[key] = self.recognizer if choice is None else self.recognizer.only(*choice, without=silent)
+            heard = self.vocabulary.heard(*key)
+            everything = heard is self.vocabulary.heard()
+            self._views[key] = self.recognizer if everything else self.recognizer.exactly(heard.taught, heard.forms)
         return self._views[key]
 
     def _listening(self, tablet: str | None, mode: str | None) -> tuple[str | None, bool]:
         mode = mode or self.setup.tablet_options.get(tablet or "", {}).get("mode")
         return self.set_of(tablet), mode == "sketch"
 
-    def labels(self) -> list[str]:
-        return self.vocabulary.labels
-
-    def labels_for(self, tablet: str | None) -> list[str]:
-        """What the tablet listens for."""
-        return self.vocabulary.heard(self.choice_of(tablet))
-
-    def characters_for(self, tablet: str | None) -> list[str]:
-        return self.vocabulary.characters(self.choice_of(tablet))
-
     def known(self, label: str) -> str:
         if label in self.vocabulary:
             return label
-        similar, packs = self.vocabulary.similar(label), packs_by_label().get(label)
-        hint = f"its pack, {packs[0]}, is off" if packs else f"did you mean {quote(similar[0])}?" if similar else ""
+        similar, forms = self.vocabulary.similar(label), self.vocabulary.forms.get(label)
+        hint = (
+            f"its pack, {forms[0].pack}, is off" if forms else f"did you mean {quote(similar[0])}?" if similar else ""
+        )
         raise UserError(f"there is no symbol {quote(label)}" + (hint and f" ({hint})"), "not_found")
 
     def usable(self, label: str) -> str:
         """The label, if a symbol may have it."""
-        if label in self.vocabulary.pack_members:
+        if label in self.vocabulary.members:
             raise UserError(f"{label} is how a set names that pack, so it can't be a symbol", blame="name")
         return label
 
     def shapes(self, label: str) -> list[Strokes]:
         """Its built-in drawings, in use or not."""
-        return [form for name in self.vocabulary.builtin.get(label, ()) for form in PACKS[name].forms[label]]
+        return [each for form in self.vocabulary.builtin.get(label, ()) for each in PACKS[form.pack].forms[form.name]]
 
     def builtin_examples(self, label: str) -> list[Strokes]:
         return [] if label in self.setup.builtin_off else self.shapes(label)
@@ -176,7 +182,8 @@ class Library:
             return shapes[0]
         if taught := self.catalog.symbols.get(label):
             return ink_as_lists(next(iter(taught.values())).ink)
-        return PACKS[packs_by_label()[label if label in packs_by_label() else self.known(label)][0]].forms[label][0]
+        form = self.vocabulary.forms[label if label in self.vocabulary.forms else self.known(label)][0]
+        return PACKS[form.pack].forms[form.name][0]
 
     def entry(self, label: str) -> Entry:
         vocabulary = self.vocabulary
@@ -186,26 +193,32 @@ class Library:
             "enabled": vocabulary.enabled(label),
             "examples": len(self.catalog.symbols.get(label, ())),
             **self.setup.values_of(label),
-            "packs": vocabulary.builtin.get(label, []),
+            "packs": list(dict.fromkeys(form.pack for form in vocabulary.builtin.get(label, ()))),
             "character": vocabulary.is_character(label),
             "revision": self.catalog.revision_of(label),
         }
 
     def builtin_off(self) -> list[str]:
-        return sorted(self.setup.builtin_off.intersection(self.vocabulary.builtin))
+        """The built-in symbols whose shapes are not used, unless it is only because all of a taught one is off."""
+        unused = self.setup.builtin_off | (self.setup.off - self.vocabulary.taught)
+        return sorted(unused.intersection(self.vocabulary.builtin))
 
     def listing(self) -> Listing:
         setup, fixed = self.setup, self.fixed
         return {
             "revision": self.catalog.revision,
-            "symbols": [self.entry(label) for label in self.labels()],
+            "symbols": [self.entry(label) for label in self.vocabulary.labels],
             "builtin_off": self.builtin_off(),
             "sets": setup.sets,
             "tablets": setup.tablets,
             "tablet_options": setup.tablet_options,
             "packs": [
-                {"name": name, "enabled": name in setup.packs_on, "labels": list(pack.labels)}
-                for name, pack in PACKS.items()
+                {
+                    "name": name,
+                    "enabled": name in setup.packs_on,
+                    "labels": list(dict.fromkeys(map(self.vocabulary.label_of, forms))),
+                }
+                for name, forms in FORMS.items()
             ],
             "counter_examples": len(self.catalog.symbols.get(NOTHING, ())),
             "deleted": [each.summary() for each in reversed(undoable(self.catalog.deletions, time.time()))],

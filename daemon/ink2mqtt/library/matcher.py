@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 from ink2mqtt.library.catalog import NOTHING, Catalog, Setup, unpack_ink
-from ink2mqtt.library.vocabulary import packs_by_label
+from ink2mqtt.library.vocabulary import Vocabulary
 from inkmatch import PACKS, InkError, Recognizer, SymbolOptions
 
 log = logging.getLogger(__name__)
@@ -27,20 +27,25 @@ class TimeSlice:
             self._until = time.perf_counter() + SLICE_S
 
 
+def use_packs(recognizer: Recognizer, vocabulary: Vocabulary) -> None:
+    """Switch on the built-in symbols that a tablet without a set listens for."""
+    recognizer.name_shapes(vocabulary.setup.shape_names)
+    for name in PACKS:
+        recognizer.use_pack(name, vocabulary.heard().forms.get(name, ()))
+
+
 class Matcher:
     def __init__(self, recognizer: Recognizer) -> None:
         self.recognizer = recognizer
         # Label, then digest. None stands for an example that the engine refused.
         self._handles: dict[str, dict[str, int | None]] = {}
 
-    async def sync(self, catalog: Catalog, setup: Setup) -> None:
+    async def sync(self, catalog: Catalog, vocabulary: Vocabulary) -> None:
         """The catalog must not change until this returns."""
         turn = TimeSlice()
-        for name, pack in PACKS.items():
-            on = set(pack.labels if name in setup.packs_on else ()) - setup.builtin_off - setup.off
-            self.recognizer.use_pack(name, on)
-        for label in dict.fromkeys([*packs_by_label(), *catalog.symbols, *self._handles]):
-            for _ in self._steps(label, catalog, setup):
+        use_packs(self.recognizer, vocabulary)
+        for label in dict.fromkeys([*vocabulary.forms, *catalog.symbols, *self._handles]):
+            for _ in self._steps(label, catalog, vocabulary.setup):
                 await turn.breathe()
 
     def _steps(self, label: str, catalog: Catalog, setup: Setup) -> Iterator[None]:

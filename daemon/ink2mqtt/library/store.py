@@ -95,7 +95,7 @@ class Store:
         try:
             with db:
                 db.execute("BEGIN IMMEDIATE")
-                for statement in tables.MIGRATE_FROM_1 if _version(db) == 1 else ():
+                for statement in tables.MIGRATE_FROM.get(_version(db), ()):
                     db.execute(statement)
                 db.executemany("DELETE FROM examples WHERE id = ?", [(each.id,) for each in change.remove])
                 db.executemany("INSERT INTO examples VALUES (?, ?, ?, ?)", change.add)

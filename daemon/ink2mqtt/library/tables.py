@@ -4,7 +4,8 @@ import json
 import sqlite3
 from typing import Any
 
-SCHEMA_VERSION = 2
+# 3 has the tables of 2, and more keys in the set-up and in a deletion.
+SCHEMA_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"ink2")
 
 _EXAMPLES = """CREATE TABLE examples (
@@ -20,11 +21,14 @@ _NEW_IN_2 = [
     seal TEXT NOT NULL       -- a digest of all three tables, which shows that no write stopped half way
 )""",
     "CREATE TABLE deletions (id INTEGER PRIMARY KEY, record BLOB NOT NULL)",  # MessagePack, for undoing
-    "PRAGMA user_version = 2",
 ]
+_STAMP = f"PRAGMA user_version = {SCHEMA_VERSION}"
 
-CREATE = [f"PRAGMA application_id = {APPLICATION_ID}", _EXAMPLES, *_NEW_IN_2]
-MIGRATE_FROM_1 = [*(f"DROP TABLE {table}" for table in ("options", "builtin_off", "sets", "tablets")), *_NEW_IN_2]
+CREATE = [f"PRAGMA application_id = {APPLICATION_ID}", _EXAMPLES, *_NEW_IN_2, _STAMP]
+MIGRATE_FROM = {
+    1: [*(f"DROP TABLE {table}" for table in ("options", "builtin_off", "sets", "tablets")), *_NEW_IN_2, _STAMP],
+    2: [_STAMP],
+}
 
 
 def document_of_version_1(db: sqlite3.Connection) -> dict[str, Any]:

@@ -19,13 +19,14 @@ class Contents(SetupDocument):
 
 class ToWorkers(TypedDict, total=False):
     captures: dict[str, tuple[str, float]]  # for each tablet, a token for the request and the seconds that are left
+    history: bool  # with the captures: whether the main daemon wants every result
     recall: str  # a result's id
     forget: str
 
 
 class ToOwner(TypedDict, total=False):
     seen: str
-    kind: str  # "tablet" or "result", with its `name`, and its `ink` in pieces
+    kind: str  # "tablet", "result" or "record" (for the history), with its `name`, and its `ink` in pieces
     name: str
     ink: bytes
     piece: tuple[int, int]  # its number from 0, and how many there are

@@ -1,6 +1,6 @@
 """What a tablet can be told to listen for, in the words that settings, requests and the listing share."""
 
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import PlainValidator
 
@@ -13,8 +13,6 @@ PackName: TypeAlias = Literal["gestures", "digits", "letters", "shapes"]
 ModeName: TypeAlias = Literal["gestures", "sketch"]
 
 DEFAULT_PACKS = ("gestures",)
-# The members by which a set names a whole pack, and those packs.
-PACK_MEMBERS: dict[str, str] = {f"pack:{name}": name for name in get_args(PackName)}
 # What both the settings and requests can say of a tablet, besides its set.
 TABLET_OPTIONS = ("mode", "eager", "expect")
 # An empty set that is always there: a child lock.

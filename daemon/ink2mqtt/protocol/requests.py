@@ -206,6 +206,24 @@ class Recognize(Info):
     size: Size | None = None
 
 
+class Status(Request):
+    search: Token = ""
+    tablets: list[TabletName] = Field([], max_length=MAX_ASSIGNMENTS, fail_fast=True)
+    """To be listed although nothing is known of them."""
+
+
+class HistoryCounts(Request):
+    tablet: TabletName | None = None
+    label: Label | None = None
+
+
+class History(HistoryCounts):
+    near_misses: bool = False
+    before: int | None = Field(None, ge=0, lt=2**63)
+    until: float | None = None
+    limit: int = Field(50, ge=1, le=200)
+
+
 class Envelope(Request):
     """What any request may hold."""
 
@@ -247,6 +265,7 @@ class Import(Request):
     tablet_options: dict[TabletName, TabletOptions] = Field({}, max_length=MAX_ASSIGNMENTS)
     options: dict[Label, Options] = Field({}, max_length=MAX_SYMBOLS)
     builtin_off: Labels = []
+    shape_names: dict[Label, Label] = Field({}, max_length=MAX_SYMBOLS)
     sets: dict[Label, Labels] = Field({}, max_length=MAX_SETS)
     tablets: dict[TabletName, Label] = Field({}, max_length=MAX_ASSIGNMENTS)
     replace: bool = False

@@ -1,7 +1,7 @@
 """The answer to a request, and each operation's `data`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict
 
 from ink2mqtt.errors import Code
 from ink2mqtt.protocol.listening import Expected, ModeName
@@ -64,6 +64,7 @@ class Undoable(TypedDict):
     examples: int
     whole: bool
     time: float
+    merged_into: NotRequired[str]
 
 
 class Fixed(TypedDict):
@@ -101,6 +102,7 @@ class Name(TypedDict):
 
 class Confusions(Name):
     confused_with: list[Scored]
+    by_drawing: list[list[str]]
 
 
 class Taught(TypedDict):
@@ -111,6 +113,7 @@ class Taught(TypedDict):
     ids: list[int]
     added: bool
     examples: int
+    blocked: bool
     warning: str | None
 
 
@@ -140,6 +143,7 @@ class SetupDocument(TypedDict, total=False):
     off: list[str]
     packs: list[str]
     tablet_options: dict[str, dict[str, Any]]
+    shape_names: dict[str, str]
 
 
 class Exported(Page, SetupDocument):
@@ -168,6 +172,7 @@ class Deleted(TypedDict):
     label: str | None
     deleted: int
     undo: int | None
+    sets: list[str]
 
 
 class Restored(TypedDict):
@@ -183,6 +188,10 @@ class DefinedSet(TypedDict):
 
 class ForTablet(TypedDict):
     tablet: str
+
+
+class Forgotten(ForTablet):
+    warning: NotRequired[str]
 
 
 class Assigned(ForTablet):
@@ -208,5 +217,30 @@ class Description(SwitchedOff):
     labels: list[str]
     characters: list[str]
     packs: list[str]
-    choice: dict[str, list[str]] | None
-    """The labels and whole packs that it is limited to."""
+    shape_names: dict[str, str]
+    choice: dict[str, Any] | None
+    """The taught and the built-in symbols that it is limited to."""
+
+
+class HistoryPage(TypedDict):
+    results: list[dict[str, Any]]
+    next: int | None
+
+
+class Tally(TypedDict):
+    """For each day."""
+
+    fired: list[int]
+    near_misses: list[int]
+
+
+class PairTally(Tally):
+    tablet: str
+    label: str
+
+
+class HistoryCounts(TypedDict):
+    days: list[str]
+    total: Tally
+    counts: list[PairTally]
+    more: int

@@ -45,6 +45,7 @@ class Recognition(Guess):
     text: NotRequired[str | None]
     number: NotRequired[float | None]
     characters: NotRequired[list[Character]]
+    continued: NotRequired[Literal[True]]
 
 
 class InSketch(TypedDict, total=False):

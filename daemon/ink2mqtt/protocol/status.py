@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
+from ink2mqtt.protocol.listening import Expected
+
 
 class StateMessage(TypedDict):
     state: Literal["online", "offline"]
@@ -24,14 +26,23 @@ class TabletStatus(TypedDict):
     name: str
     heard_s: float | None
     set: str | None
+    mode: str
+    eager: bool
+    expect: Expected | None
     listens_for: int
     result: Remark | None
     error: Remark | None
 
 
+class HistoryStatus(TypedDict):
+    enabled: bool
+    trouble: str | None
+
+
 class Status(TypedDict):
     online: bool
     trouble: str | None
+    history: HistoryStatus
     warnings: list[Remark]
     tablets: list[TabletStatus]
     more_tablets: int

@@ -220,6 +220,14 @@ class LimitSettings(Section):
     fresh_s: float = Field(10, gt=0)
 
 
+class HistorySettings(Section):
+    enabled: bool = True
+    days: float = Field(14, gt=0, le=3660)
+    max_mb: float = Field(100, ge=1, le=100_000)
+    # False where the broker lets every login make requests. The owner's pad still shows it.
+    over_mqtt: bool = True
+
+
 class ClusterSettings(Section):
     worker: Annotated[str, validator(lambda name: check_level(name, "a worker's name"))] | None = None
     filters: list[Annotated[str, validator(_check_pen_filter)]] | None = None
@@ -282,6 +290,7 @@ class Settings(Section):
     symbols: SymbolSettings = SymbolSettings()
     tablets: dict[TabletName, TabletSettings] = {}
     limits: LimitSettings = LimitSettings()
+    history: HistorySettings = HistorySettings()
     cluster: ClusterSettings = ClusterSettings()
     metrics: MetricsSettings = MetricsSettings()
     pad: PadSettings = Field(default_factory=PadSettings)

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from typing import Any
 
-from ink2mqtt.errors import UserError
+from ink2mqtt.errors import UserError, quote
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_MESSAGE_BYTES, PART_BYTES
 from ink2mqtt.protocol.pieces import DEFAULT_MAX_BYTES, LEAST_MAX_BYTES, piece_of
@@ -43,6 +43,19 @@ class LibraryClient:
     async def show(self, label: str | None) -> Data:
         """None shows the counter-examples."""
         return await self._all_pages("show", {"nothing": True} if label is None else {"label": label}, None)
+
+    async def history(self, query: Data, count: int) -> list[Data]:
+        """The newest results, from as many pages as it takes."""
+        results: list[Data] = []
+        page: Data = {"next": None}
+        while len(results) < count and (page["next"] is not None or not results):
+            page = await self.request(
+                "history", {**query, "before": page["next"], "limit": min(count - len(results), 200)}
+            )
+            if not page["results"]:
+                break
+            results += page["results"]
+        return results
 
     async def import_(self, document: Mapping[str, Any], replace: bool = False, progress: Progress = None) -> Data:
         upload, number = uuid.uuid4().hex, -1
@@ -115,7 +128,8 @@ def _parts(examples: list[Data]) -> Iterator[list[Data]]:
 
 def _is(op: str, quality: str) -> bool:
     # Asked only when an answer is late or missing, as the handlers bring numpy with them.
-    from ink2mqtt.library import dispatch, operations  # noqa: F401
+    from ink2mqtt.history import operations as _  # noqa: F401
+    from ink2mqtt.library import dispatch
 
     return op in dispatch.OPERATIONS and getattr(dispatch.OPERATIONS[op], quality)
 
@@ -128,12 +142,28 @@ async def open_library(settings: Settings, direct: bool = False) -> AsyncIterato
 
 @contextlib.asynccontextmanager
 async def _direct(settings: Settings) -> AsyncIterator[Ask]:
+    from ink2mqtt.history.keeper import History
+    from ink2mqtt.history.operations import Recalling
     from ink2mqtt.library.live import Library
     from ink2mqtt.library.operations import dispatcher_for
     from ink2mqtt.library.store import Store
+    from ink2mqtt.protocol.requests import InkSource
+
+    async def find_ink(request: InkSource) -> bytes:
+        if request.result is None:
+            raise UserError("ink from a tablet needs a running daemon", "unavailable")
+        if ink := await history.ink_of(request.result):
+            return ink
+        raise UserError(f"the history has no result {quote(request.result)} with a whole drawing", "not_found")
 
     with contextlib.closing(Store(settings.state_dir)) as store:
-        yield dispatcher_for(Library(settings, store, for_streams=False)).run
+        library, history = Library(settings, store, for_streams=False), History(settings)
+        dispatcher = dispatcher_for(library, find_ink)
+        dispatcher.add(Recalling(history, library))
+        try:
+            yield dispatcher.run
+        finally:
+            await history.close()
 
 
 @contextlib.asynccontextmanager

@@ -60,7 +60,8 @@ class Classifier:
         self._read: dict[Pack, list[int]] = {}
         for entry in self.entries[len(self._matched) :]:
             assert entry.pack is not None
-            self._read.setdefault(entry.pack, []).append(entry.pack.labels.index(entry.label))
+            assert entry.form is not None
+            self._read.setdefault(entry.pack, []).append(entry.pack.labels.index(entry.form))
         self._built_in = {entry.label: entry for entry in self.entries if entry.pack and entry.label}
         self._written = {entry.label for entry in self.entries if entry.label and entry.pack and entry.pack.characters}
         self._empty = all(entry.label is None for entry in self.entries)
@@ -135,9 +136,11 @@ class Classifier:
         elif max(0, evidence - runner_up) < 2 * strictness * LEAD:
             reason = reason or "ambiguous"
         label = None if reason else entry.label
-        figure = label if label in self._built_in else None
+        form = entry.form or self._built_in.get(entry.label or "", entry).form
+        figure = None if reason else form
+        angle = drawing.angle(entry, best.place)
         result = Result(
-            label, score, reason, candidates, drawing.angle(entry, best.place), ink, _figure=figure, _size=size
+            label, score, reason, candidates, angle, ink, _figure=figure, _form=form or entry.label, _size=size
         )
         return Classification(result, evidence, drawing.description)
 

@@ -102,6 +102,8 @@ class Entry:
     examples: dict[int, Example]
     """Empty where the pack has a reader."""
     pack: Pack | None = None
+    form: str | None = None
+    """What its pack calls it, whatever it has been renamed to."""
 
     @cached_property
     def turning(self) -> bool:
@@ -144,8 +146,8 @@ class Entry:
 
     @cached_property
     def plain(self) -> bool:
-        if self.pack and self.label:
-            return is_plain(Ink(as_strokes(self.pack.forms[self.label][0]), SegmentParams()))
+        if self.pack and self.form:
+            return is_plain(Ink(as_strokes(self.pack.forms[self.form][0]), SegmentParams()))
         return 2 * sum(is_plain(example.ink) for example in self.typical) >= len(self.typical)
 
     @cached_property
@@ -209,12 +211,17 @@ class Entry:
 
 @lru_cache(256)
 def built_in(
-    method: type[Method], segmenting: SegmentParams, pack: Pack, label: str | None, options: SymbolOptions
+    method: type[Method],
+    segmenting: SegmentParams,
+    pack: Pack,
+    form: str | None,
+    label: str | None,
+    options: SymbolOptions,
 ) -> Entry:
     """One of a pack's symbols or, with no label, its near misses. Every recogniser shares these."""
-    if label is None:
-        forms = [form for forms in pack.near_misses.values() for form in forms]
+    if form is None:
+        drawings = [each for some in pack.near_misses.values() for each in some]
     else:
-        forms = [] if pack.reader else list(pack.forms[label])
-    examples = (Example(Ink(as_strokes(form), segmenting), method, options.rotation == "any") for form in forms)
-    return Entry(method, label, options, dict(enumerate(examples)), pack)
+        drawings = [] if pack.reader else list(pack.forms[form])
+    examples = (Example(Ink(as_strokes(each), segmenting), method, options.rotation == "any") for each in drawings)
+    return Entry(method, label, options, dict(enumerate(examples)), pack, form)

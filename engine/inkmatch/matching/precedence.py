@@ -78,4 +78,4 @@ def give_precedence(
 def _comes_first(first: Entry, other: Entry, written: Container[str | None]) -> bool:
     if first.pack and other.label in written:
         return first.label in first.pack.before_characters
-    return other.pack is not None and first.label in other.pack.gives_way.get(other.label or "", ())
+    return other.pack is not None and first.label in other.pack.gives_way.get(other.form or "", ())

@@ -1,7 +1,7 @@
 """The library of examples, and the way in for whole drawings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -27,6 +27,7 @@ from inkmatch.matching.options import (
 from inkmatch.matching.prefixes import with_prefixes
 from inkmatch.packs import PACKS
 from inkmatch.packs.pack import Pack
+from inkmatch.packs.shapes import SHAPES
 from inkmatch.results import Candidate, Result
 
 _DEFAULT_SEGMENTING = SegmentParams()
@@ -80,6 +81,7 @@ class Recognizer(SymbolSet):
         self._taught: dict[str, Entry] = {}
         self._counter_examples: dict[int, Entry] = {}
         self._on: dict[Pack, frozenset[str]] = {}
+        self._shape_names: dict[str, str] = {}
         self._owners: dict[int, str] = {}
         self._handles = count()
         self._classifiers: dict[_Choice | None, Classifier] = {}
@@ -101,7 +103,7 @@ class Recognizer(SymbolSet):
 
     @property
     def labels(self) -> list[str]:
-        built_in = (label for pack, on in self._on.items() for label in pack.labels if label in on)
+        built_in = (self._name(pack, form) for pack, on in self._on.items() for form in pack.labels if form in on)
         return list(dict.fromkeys([*built_in, *self._taught]))
 
     @property
@@ -116,16 +118,28 @@ class Recognizer(SymbolSet):
 
         It also has these packs, whether they are on or not, but for the labels in `without`.
         """
-        return _View(self, _Choice(_labels(labels), _packs(packs), _labels(without)))
+        labels, without = _labels(labels), _labels(without)
+        whole = {pack: frozenset(pack.labels) - without for pack in _packs(packs)}
+        return _View(self, _Choice(labels, labels, frozenset(whole.items())))
+
+    def exactly(self, taught: Iterable[str], built_in: Mapping[str, Iterable[str]]) -> SymbolSet:
+        """A view of these taught symbols, and of these of each pack's, whatever packs are on."""
+        forms = frozenset(_forms(name, labels) for name, labels in built_in.items())
+        return _View(self, _Choice(_labels(taught), frozenset(), forms))
 
     def use_pack(self, name: str, labels: Iterable[str] | None = None) -> None:
         """Say which of a pack's symbols are on: all of them by default."""
-        (pack,) = _packs([name])
-        chosen = frozenset(pack.labels if labels is None else labels)
-        if strangers := chosen - set(pack.labels):
-            raise InkError(f"the pack {name} has no symbol {min(strangers)!r}")
+        pack, chosen = _forms(name, labels)
         if chosen != self._on.get(pack, frozenset()):
             self._on[pack] = chosen
+            self._classifiers.clear()
+
+    def name_shapes(self, names: Mapping[str, str]) -> None:
+        """Give these of the shapes other labels, and the rest their own."""
+        _forms(SHAPES.name, names)
+        _labels(names.values())
+        if names != self._shape_names:
+            self._shape_names = dict(names)
             self._classifiers.clear()
 
     def add(
@@ -179,31 +193,36 @@ class Recognizer(SymbolSet):
         if entry := self._taught.pop(label, None):
             for handle in entry.examples:
                 del self._owners[handle]
-        self._on = {pack: labels - {label} for pack, labels in self._on.items()}
+        for pack, form in self._forms_on(label):
+            self._on[pack] -= {form}
         self._options.pop(label, None)
         self._classifiers.clear()
 
     def rename(self, old: str, new: str) -> None:
-        """A built-in symbol becomes a taught one, with its ideal drawings as examples."""
+        """A shape keeps its fitter. Any other built-in symbol becomes a taught one, with its ideal drawings."""
         _check_label(new)
         options = self.options(old)
         if new == old:
             return
         if self._holds(new):
             raise InkError(f"there is already a symbol {new!r}")
-        forms = [form for pack, labels in self._on.items() if old in labels for form in pack.forms[old]]
-        entry = self._taught.get(old)
+        forms, entry = self._forms_on(old), self._taught.get(old)
         self.remove_symbol(old)
         self._options[new] = options
         if entry is not None:
             self._taught[new] = replace(entry, label=new)
             self._owners.update(dict.fromkeys(entry.examples, new))
-        for form in forms:
-            self.add(new, form)
+        for pack, form in forms:
+            if pack is SHAPES:
+                self._shape_names[form] = new
+                self._on[pack] |= {form}
+            for drawing in () if pack is SHAPES else pack.forms[form]:
+                self.add(new, drawing)
 
     def options(self, label: str) -> SymbolOptions:
         """Of a symbol that is taught or built in, since a view may have a pack that isn't on."""
-        if label not in self._taught and not any(label in pack.forms for pack in PACKS.values()):
+        built_in = label in self._shape_names.values() or any(label in pack.forms for pack in PACKS.values())
+        if label not in self._taught and not built_in:
             raise InkError(f"there is no symbol {label!r}")
         return self._options.get(label, DEFAULT_OPTIONS)
 
@@ -230,7 +249,13 @@ class Recognizer(SymbolSet):
         return confusions(self.classifier, Entry(self._method, label, options, {0: example}))
 
     def _holds(self, label: str) -> bool:
-        return label in self._taught or any(label in labels for labels in self._on.values())
+        return label in self._taught or bool(self._forms_on(label))
+
+    def _name(self, pack: Pack, form: str) -> str:
+        return self._shape_names.get(form, form) if pack is SHAPES else form
+
+    def _forms_on(self, label: str) -> list[tuple[Pack, str]]:
+        return [(pack, form) for pack, on in self._on.items() for form in on if self._name(pack, form) == label]
 
     def _new_classifier(self, choice: "_Choice | None") -> Classifier:
         library = None if choice is None else self.classifier
@@ -240,28 +265,32 @@ class Recognizer(SymbolSet):
         return classifier
 
     def _entries(self, choice: "_Choice | None") -> Iterator[Entry]:
-        named: set[str] = set()
-        for pack in dict.fromkeys([*self._on, *(choice.packs if choice else ())]):
-            labels = self._on.get(pack, frozenset())
+        named, given = set(choice.taught if choice else ()), dict(choice.forms if choice else ())
+        for pack in dict.fromkeys([*self._on, *(pack for pack in PACKS.values() if pack in given)]):
+            forms = self._on.get(pack, frozenset())
             if choice:
-                whole = set(pack.labels) - choice.without if pack in choice.packs else set()
-                labels = labels & choice.labels | whole
-                named |= whole
-            for label in filter(labels.__contains__, pack.labels):
-                yield built_in(self._method, self.segmenting, pack, label, self._options.get(label, DEFAULT_OPTIONS))
-            if labels and pack.near_misses and not self._method.published:
-                yield built_in(self._method, self.segmenting, pack, None, DEFAULT_OPTIONS)
+                wanted = given.get(pack, frozenset())
+                forms = wanted.union(form for form in forms if self._name(pack, form) in choice.if_on)
+                named.update(self._name(pack, form) for form in wanted)
+            for form in filter(forms.__contains__, pack.labels):
+                label = self._name(pack, form)
+                options = self._options.get(label, DEFAULT_OPTIONS)
+                yield built_in(self._method, self.segmenting, pack, form, label, options)
+            if forms and pack.near_misses and not self._method.published:
+                yield built_in(self._method, self.segmenting, pack, None, None, DEFAULT_OPTIONS)
         if choice is None:
             yield from self._taught.values()
         else:
-            yield from (self._taught[label] for label in sorted(named | choice.labels) if label in self._taught)
+            yield from (self._taught[label] for label in sorted(named) if label in self._taught)
         yield from self._counter_examples.values()
 
 
 class _Choice(NamedTuple):
-    labels: frozenset[str]
-    packs: tuple[Pack, ...]
-    without: frozenset[str]
+    taught: frozenset[str]
+    if_on: frozenset[str]
+    """Built-in symbols that count while their pack is on."""
+    forms: frozenset[tuple[Pack, frozenset[str]]]
+    """And those that always do, with what is taught under their labels."""
 
 
 class _View(SymbolSet):
@@ -286,6 +315,14 @@ def _labels(labels: Iterable[str]) -> frozenset[str]:
     for label in chosen:
         _check_label(label)
     return frozenset(chosen)
+
+
+def _forms(name: str, labels: Iterable[str] | None) -> tuple[Pack, frozenset[str]]:
+    (pack,) = _packs([name])
+    chosen = frozenset(pack.labels if labels is None else labels)
+    if strangers := chosen - set(pack.labels):
+        raise InkError(f"the pack {name} has no symbol {min(strangers)!r}")
+    return pack, chosen
 
 
 def _packs(names: Iterable[str]) -> tuple[Pack, ...]:

@@ -5,6 +5,7 @@ repeat, and ink to have come too late for the drawing that it belongs to.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from inkmatch.ink.drawing import Box, Strokes
 from inkmatch.ink.spacing import clearance
@@ -192,11 +193,13 @@ def _outcome(step: Reading, late: bool) -> Outcome:
     run, text = step.run, step.text
     if text is not None:
         reason = "too_little_ink" if too_little(run.ink, run.context.size) else "incomplete" if late else text.reason
-        return text_of(text._replace(reason=reason), run.strokes, run.ink)
+        return replace(
+            text_of(text._replace(reason=reason), run.strokes, run.ink), continued=reason == "incomplete" and late
+        )
     result = run.classification.result
     if late or step.kind == "nothing":
         result = refused(result, "incomplete" if late else "unknown")
-    return symbol_of(run.strokes, result)
+    return symbol_of(run.strokes, result, continued=late and result.reason == "incomplete")
 
 
 def read(

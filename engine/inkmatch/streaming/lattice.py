@@ -150,7 +150,8 @@ class Lattice:
             return Reading(None, run, kind, terms, _score(None, terms))
         terms += self._cut(before, run, kind, run.shape)
         if before.kind == kind == "symbol":
-            earlier, both = before.before and before.before.run, self.run((*before.run.strokes, *run.strokes))
+            earlier = before.before.run if before.before else None
+            both = self.run((*before.run.strokes, *run.strokes))
             terms.append(("one drawing", of_symbols(earlier, before.run, run, both, self._gap(before.run, run))))
         past = Past(step_aside(before.run, run), before.kind == "symbol")
         return Reading(before, run, kind, terms, _score(before, terms), past)

@@ -18,8 +18,9 @@ def indices_of(strokes: Sequence[Stroke]) -> tuple[int, ...]:
     return tuple(sorted(index for stroke in strokes for index in stroke.indices))
 
 
-def symbol_of(strokes: Sequence[Stroke], result: Result) -> Symbol:
-    return Symbol(**{name: getattr(result, name) for name in _RESULT_FIELDS}, strokes=indices_of(strokes))
+def symbol_of(strokes: Sequence[Stroke], result: Result, continued: bool = False) -> Symbol:
+    values = {name: getattr(result, name) for name in _RESULT_FIELDS}
+    return Symbol(**values, strokes=indices_of(strokes), continued=continued)
 
 
 def text_of(reading: TextReading, strokes: Sequence[Stroke], ink: Ink) -> Text:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from inkmatch.ink.drawing import Box, Ink
+from inkmatch.ink.drawing import Box, Floats, Ink
 from inkmatch.ink.segments import Segment
 from inkmatch.results import Reason, Symbol
 
@@ -20,6 +20,8 @@ class Text:
     characters: tuple[Symbol, ...]
     """Its parts, in reading order."""
     _drawing: Ink = field(repr=False, compare=False)
+    continued: bool = False
+    """As a symbol's."""
 
     @property
     def bbox(self) -> Box:
@@ -30,5 +32,9 @@ class Text:
         return self._drawing.segments
 
     @property
+    def arrays(self) -> list[Floats]:
+        return self._drawing.raw
+
+    @property
     def ink(self) -> list[list[list[float]]]:
-        return [stroke.tolist() for stroke in self._drawing.raw]
+        return [stroke.tolist() for stroke in self.arrays]

@@ -1,4 +1,4 @@
-"""The main daemon's side: keeps the broker's retained copy of the library current, and asks workers for ink."""
+"""The main daemon's side: keeps the broker's retained copy of the library current, and takes ink from workers."""
 
 import asyncio
 import contextlib
@@ -8,6 +8,7 @@ from typing import Unpack
 
 from ink2mqtt.core import Core
 from ink2mqtt.errors import UserError
+from ink2mqtt.history.record import Record
 from ink2mqtt.integrations.cluster import INDEX, TO_OWNER, TO_WORKERS, pieces
 from ink2mqtt.library.catalog import digest_of
 from ink2mqtt.mqtt import BrokerError, MessageRefused
@@ -15,6 +16,9 @@ from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.cluster import Contents, Index, ToWorkers
 from ink2mqtt.protocol.topics import check_tablet
 from ink2mqtt.system import clock
+
+# The largest drawing has a fraction of these pieces. Each worker sends one drawing at a time.
+MAX_PIECES, MAX_ARRIVING = 256, 100
 
 
 class _Sharer:
@@ -104,7 +108,7 @@ class _Captures:
 
     def _publish(self) -> None:
         captures = {tablet: (token, end - clock.seconds()) for tablet, (token, end) in self._ends.items()}
-        _tell(self._core, retain=True, captures=captures)
+        _tell(self._core, retain=True, captures=captures, history=self._core.history.enabled)
 
 
 def _tell(core: Core, retain: bool = False, **note: Unpack[ToWorkers]) -> None:
@@ -121,12 +125,16 @@ async def serve(core: Core) -> AsyncIterator[None]:
 
     def hear_ink(key: tuple[str, str], piece: bytes, number: int, count: int) -> None:
         earlier = arriving.pop(key, [])[:number]
-        if len(earlier) != number or not teaching.wants(*key):
+        if len(earlier) != number or count > MAX_PIECES or not (key[0] == "record" or teaching.wants(*key)):
             return
-        if number + 1 == count:
-            teaching.deliver(*key, b"".join([*earlier, piece]))
-        else:
+        if number + 1 < count:
             arriving[key] = [*earlier, piece]
+            if len(arriving) > MAX_ARRIVING:
+                del arriving[next(iter(arriving))]
+        elif key[0] != "record":
+            teaching.deliver(*key, b"".join([*earlier, piece]))
+        elif record := Record.unpacked(b"".join([*earlier, piece])):
+            core.history.keep(record)
 
     def hear_note(topic: str, payload: bytes, retained: bool) -> None:
         with contextlib.suppress(UserError):

@@ -1,20 +1,25 @@
-"""A named worker's side: follows the library that the main daemon publishes, and hands it ink for teaching."""
+"""A named worker's side: follows the main daemon's library, and hands that daemon ink for teaching and history."""
 
 import asyncio
 import contextlib
 import itertools
 import logging
+from collections import deque
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any, Unpack
 
 from ink2mqtt.core import Core
+from ink2mqtt.core.events import ResultEvent
 from ink2mqtt.errors import UserError
+from ink2mqtt.history.keeper import MAX_WAITING_BYTES
+from ink2mqtt.history.record import Record
 from ink2mqtt.integrations.cluster import INDEX, TO_OWNER, TO_WORKERS, pieces
 from ink2mqtt.library.catalog import Change, Example, Setup
 from ink2mqtt.mqtt import BrokerError
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.cluster import ToOwner
+from ink2mqtt.protocol.topics import TRIAL_PREFIX
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +27,8 @@ log = logging.getLogger(__name__)
 RETRY_S = 5
 # Named in one note, which then stays smaller than a piece.
 MAX_MISSING = 500
+# For the history, while the main daemon is away. They are then sent a few at a time, so that results get through.
+MAX_HELD_RECORDS, BETWEEN_RECORDS_S = 500, 0.02
 
 
 class _Follower:
@@ -114,6 +121,40 @@ class _Captures:
             expiry.cancel()
 
 
+class _Records:
+    """Passes each result on for the main daemon's history, and holds it while that daemon is away."""
+
+    def __init__(self, core: Core) -> None:
+        self.wanted = False
+        self._core, self._listening = core, False
+        self._held: deque[Record] = deque(maxlen=MAX_HELD_RECORDS)
+        core.events.on_result.connect(self._hear_result)
+        core.on_tablet_forgotten.connect(self._forget)
+        core.on_offline.connect(partial(self._hear_state, "", b"{}", False))
+        core.subscribe(core.topics.state, self._hear_state)
+
+    def _hear_result(self, result: ResultEvent) -> None:
+        if self.wanted and not result.tablet.startswith(TRIAL_PREFIX):
+            self._held.append(result.record)
+            while sum(record.size for record in self._held) > MAX_WAITING_BYTES:
+                self._held.popleft()
+            asyncio.get_running_loop().call_soon(self._send)  # after the result itself
+
+    def _hear_state(self, topic: str, payload: bytes, retained: bool) -> None:
+        with contextlib.suppress(UserError):
+            self._listening = wire.decode(payload).get("state") == "online"
+        self._send()
+
+    def _send(self) -> None:
+        if self._held and self._listening:
+            record = self._held.popleft()
+            _send_ink(self._core, "record", record.id, record.packed())
+            asyncio.get_running_loop().call_later(BETWEEN_RECORDS_S, self._send)
+
+    def _forget(self, tablet: str) -> None:
+        self._held = deque((each for each in self._held if each.tablet != tablet), MAX_HELD_RECORDS)
+
+
 def _tell(core: Core, **note: Unpack[ToOwner]) -> None:
     core.send(core.topics.own(TO_OWNER), wire.encode(note, "msgpack"), qos=1)
 
@@ -125,17 +166,18 @@ def _send_ink(core: Core, kind: str, name: str, ink: bytes) -> None:
 
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
-    tablets, captures = core.tablets, _Captures(core)
+    tablets, captures, records = core.tablets, _Captures(core), _Records(core)
 
     def hear_note(topic: str, payload: bytes, retained: bool) -> None:
         with contextlib.suppress(UserError):
             match wire.decode(payload):
-                case {"captures": dict(listed)}:
+                case {"captures": dict(listed)} as note:
                     captures.follow(listed)
-                case {"recall": str(result)} if ink := core.teaching.recent.get(result):
+                    records.wanted = note.get("history") is True
+                case {"recall": str(result)} if ink := core.teaching.recent_ink(result):
                     _send_ink(core, "result", result, ink)
                 case {"forget": str(tablet)} if not retained:
-                    tablets.forget(tablet)
+                    core.on_tablet_forgotten(tablet)
 
     core.teaching.on_drawn.connect(partial(_send_ink, core, "tablet"))
     core.on_tablet_seen.connect(lambda tablet: _tell(core, seen=tablet))

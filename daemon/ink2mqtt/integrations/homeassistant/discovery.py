@@ -130,7 +130,8 @@ class _Discovery:
 
     async def _announce(self, tablet: str) -> None:
         core, before = self._core, self._offered.get(tablet)
-        labels = set(core.library.labels_for(tablet)).difference(core.library.characters_for(tablet))
+        heard = core.library.heard_by(tablet)
+        labels = set(heard.labels).difference(heard.characters)
         offer, chosen = payloads.Offer(sorted(labels), choosing.choices(core, tablet)), choosing.chosen(core, tablet)
         if tablet in self._due:
             self._chosen.pop(tablet, None)

@@ -174,4 +174,11 @@ class Nudge(TypedDict):
     type: Literal["pong", "library"]
 
 
-ToPage = Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge
+class Activity(TypedDict):
+    """Tells the owner that there is news of some tablet."""
+
+    type: Literal["activity"]
+    own: bool
+
+
+ToPage = Activity | Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge

@@ -18,7 +18,7 @@ MAX_GUIDE = 24
 
 
 def describe_tablet(library: Library, tablet: str, role: Role) -> Tablet:
-    labels, characters = library.labels_for(tablet), set(library.characters_for(tablet))
+    labels, characters = library.heard_by(tablet)[:2]
     message: Tablet = {"type": "tablet", "mode": library.tablet(tablet).mode or "gestures", "listening": bool(labels)}
     if role == "owner":
         samples = sorted(labels, key=lambda label: label not in SAMPLES)[: len(SAMPLES)]

@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 BEAT_S = 2.0
 # A script that changes the library in a loop must not have every page list it each time.
 BETWEEN_CHANGES_S = 0.05
+# Nor must a site with hundreds of busy tablets.
+BETWEEN_OTHERS_S = 1.0
 CLOSE_REFUSED = 4401
 
 
@@ -105,6 +107,7 @@ class Session:
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue(messages.MAX_UNSENT)
         self._requests: asyncio.Queue[messages.Request] = asyncio.Queue(messages.MAX_REQUESTS)
         self._library_changed = asyncio.Event()
+        self._activity, self._own_activity = asyncio.Event(), asyncio.Event()
         self._behind = False
         self._rate = RateLimit(1000 / messages.MESSAGES_PER_S, messages.BURST_MESSAGES)
 
@@ -133,12 +136,13 @@ class Session:
                 core.subscribe(core.topics.notify(tablet), self._notify),
                 core.on_online.connect(self._beat),
                 core.on_offline.connect(self._beat),
+                core.on_activity.connect(self._note_activity),
                 core.on_library_changed.connect(self._library_changed.set),
             ):
                 listening.callback(stop)
             jobs = (self._follow_library, self._keep_beating, self._give_way, self._read, self._answer, self._write)
             async with asyncio.TaskGroup() as tasks:
-                for job in jobs:
+                for job in (*jobs, self._follow_activity) if self._role == "owner" else jobs:
                     tasks.create_task(job())
 
     def _welcome(self, journal: Journal) -> None:
@@ -217,6 +221,20 @@ class Session:
             self._library_changed.clear()
             if self._role == "owner":
                 self._post({"type": "library"})
+
+    def _note_activity(self, tablet: str) -> None:
+        self._activity.set()
+        if tablet == self._hello.tablet:
+            self._own_activity.set()
+
+    async def _follow_activity(self) -> None:
+        while await self._activity.wait():
+            await asyncio.sleep(BETWEEN_CHANGES_S)  # the result itself goes first
+            self._post({"type": "activity", "own": self._own_activity.is_set()})
+            self._activity.clear()
+            self._own_activity.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._own_activity.wait(), BETWEEN_OTHERS_S)
 
     async def _keep_beating(self) -> None:
         while not self._behind:

@@ -46,15 +46,18 @@ class Asking:
 
         library = self._library
         tablet = library.tablet(request.tablet).model_copy(update=request.given())
-        choice = library.choice_of(request.tablet, tablet.mode)
+        heard = library.heard_by(request.tablet, tablet.mode)
         return {
             "version": version("ink2mqtt"),
             "recognition": library.settings.recognition.model_dump(mode="json"),
             "tablet": tablet.model_dump(mode="json"),
             "set": library.set_of(request.tablet),
-            "labels": library.vocabulary.heard(choice),
-            "characters": library.vocabulary.characters(choice),
+            "labels": heard.labels,
+            "characters": heard.characters,
             "builtin_off": sorted(library.setup.builtin_off),
             "packs": sorted(library.setup.packs_on),
-            "choice": choice and {"labels": sorted(choice.labels), "packs": sorted(choice.packs)},
+            "shape_names": library.setup.shape_names,
+            "choice": None
+            if heard is library.heard_by(None)
+            else {"taught": sorted(heard.taught), "built_in": heard.forms},
         }

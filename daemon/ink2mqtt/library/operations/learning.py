@@ -1,6 +1,6 @@
 """Teaching, and what can be found out about it beforehand."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 
 from ink2mqtt.errors import UserError, quote
@@ -8,7 +8,8 @@ from ink2mqtt.library.catalog import NOTHING, Example, digest_of, pack_example, 
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import TimeSlice
-from ink2mqtt.library.operations.listening import sets_with
+from ink2mqtt.library.operations.listening import members_of
+from ink2mqtt.library.operations.warnings import named, said
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.results import Scored
 from inkmatch import Strokes, SymbolOptions
@@ -24,10 +25,6 @@ SAFE_SCORE = 0.75
 _UNNAMED = "\0"
 
 
-async def no_live_ink(request: requests.InkSource) -> bytes:
-    raise UserError("ink from a tablet or a result needs a running daemon", "unavailable")
-
-
 class Learning:
     def __init__(self, library: Library, live_ink: LiveInk) -> None:
         self._library, self._catalog, self._live_ink = library, library.catalog, live_ink
@@ -39,26 +36,31 @@ class Learning:
         inks = {digest_of(ink): ink for ink in await self._inks(request)}
         await library.load()
         async with library.lock:
-            setup = catalog.setup
+            setup, before = catalog.setup, library.vocabulary
+            members = (
+                {request.set: list(dict.fromkeys([*members_of(library, request.set), label]))} if request.set else {}
+            )
+            is_new = not (request.nothing or label in before.taught or before.forms_in_use(label))
             options = replace(setup.options_of(label), **request.given())
-            confused = await self._confused_with(request.label, [unpack_ink(ink) for ink in inks.values()], options)
+            confused, _ = await self._confused_with(request.label, [unpack_ink(ink) for ink in inks.values()], options)
             new = [digest for digest in inks if digest not in catalog.symbols.get(label, ())]
             await library.change(
                 [Example(number, label, digest, inks[digest]) for number, digest in enumerate(new, catalog.next_id)],
                 options=setup.options | {label: options},
-                sets=sets_with(library, request.set, add=[label]) if request.set else setup.sets,
+                sets=setup.sets | members,
             )
             ids = [catalog.symbols[label][digest].id for digest in inks]
             similar = library.vocabulary.similar(label)
             rivals = [each["label"] for each in confused]
             lost = [each for each in rivals if request.nothing and not self._accepts_its_own(each)]
+            blocked = not request.nothing and await self._is_countered(label, inks.values())
+            joined = library.vocabulary.sets_holding(label) - {request.set} if is_new else set()
             warnings = {
-                f"this example is easily confused with {_named(rivals)}": rivals and not request.nothing,
-                f"even a good drawing of {_named(lost)} may be rejected now": lost,
-                "a counter-example is so like this example that it is rejected: delete one of them": (
-                    not request.nothing and self._is_countered(label, [*inks.values()][-1])
-                ),
-                f"there is also {_named(similar)}, which is another symbol": similar,
+                f"this example is easily confused with {named(rivals)}": rivals and not request.nothing,
+                f"even a good drawing of {named(lost)} may be rejected now": lost,
+                "a counter-example is so like this example that it is rejected: delete one of them": blocked,
+                f"it is in the set {named(joined)}, which has that name": joined,
+                f"there is also {named(similar)}, which is another symbol": similar,
                 f"{quote(label)} is switched off": label in setup.off,
             }
             return {
@@ -69,7 +71,8 @@ class Learning:
                 "examples": len(catalog.symbols[label]),
                 "confused_with": confused,
                 "similar": similar,
-                "warning": "; ".join(warning for warning, applies in warnings.items() if applies) or None,
+                "warning": said(warnings),
+                "blocked": blocked,
             }
 
     @operation("confusions", requests.Confusions, read_only=True, on_pad=True)
@@ -83,9 +86,11 @@ class Learning:
             examples = [*library.builtin_examples(label)[:1], *(unpack_ink(example.ink) for example in taught)]
         await library.load()
         options = replace(library.setup.options_of(label), **request.given())
+        confused, by_drawing = await self._confused_with(request.label, examples, options)
         return {
             **self._name(request.label),
-            "confused_with": await self._confused_with(request.label, examples, options),
+            "confused_with": confused,
+            "by_drawing": by_drawing if request.sources else [],
         }
 
     @operation("check_name", requests.OfSymbol, read_only=True, on_pad=True)
@@ -97,11 +102,16 @@ class Learning:
         result = self._library.recognizer.recognize(self._library.sample(label))
         return result.label is not None and result.score >= SAFE_SCORE
 
-    def _is_countered(self, label: str, ink: bytes) -> bool:
+    async def _is_countered(self, label: str, inks: Iterable[bytes]) -> bool:
         """Among its own symbol's examples, nothing else keeps an example from being accepted."""
         if not self._catalog.symbols.get(NOTHING) or label in self._catalog.setup.off:
             return False
-        return self._library.recognizer.only([label]).recognize(unpack_ink(ink)).reason == "unknown"
+        own, turn = self._library.recognizer.only([label]), TimeSlice()
+        for ink in inks:
+            if own.recognize(unpack_ink(ink)).reason == "unknown":
+                return True
+            await turn.breathe()
+        return False
 
     def _name(self, label: str | None) -> responses.Name:
         vocabulary, key = self._library.vocabulary, label or NOTHING
@@ -128,16 +138,16 @@ class Learning:
             await turn.breathe()
         return inks
 
-    async def _confused_with(self, label: str | None, examples: list[Strokes], options: SymbolOptions) -> list[Scored]:
-        turn = TimeSlice()
-        scores: dict[str, float] = {}
+    async def _confused_with(
+        self, label: str | None, examples: list[Strokes], options: SymbolOptions
+    ) -> tuple[list[Scored], list[list[str]]]:
+        """The closest other symbols, and which of those each example is like."""
+        turn, scores, found = TimeSlice(), dict[str, float](), []
         for strokes in examples:
-            for other in self._library.recognizer.confusions(label or _UNNAMED, strokes, options):
+            found.append(self._library.recognizer.confusions(label or _UNNAMED, strokes, options))
+            for other in found[-1]:
                 scores[other.label] = max(other.score, scores.get(other.label, 0))
             await turn.breathe()
         closest = sorted(scores, key=scores.__getitem__, reverse=True)[:MAX_CONFUSIONS]
-        return [{"label": other, "score": round(scores[other], 4)} for other in closest]
-
-
-def _named(labels: list[str]) -> str:
-    return " and ".join(map(quote, labels))
+        by_drawing = [[other.label for other in others if other.label in closest] for others in found]
+        return [{"label": other, "score": round(scores[other], 4)} for other in closest], by_drawing

@@ -1,21 +1,20 @@
 """Who listens for what: packs, sets, and each tablet's own choices."""
 
-from collections.abc import Sequence
-
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
+from ink2mqtt.library.membership import added, removed
+from ink2mqtt.library.operations.warnings import named, said
 from ink2mqtt.protocol import requests, responses
-from ink2mqtt.protocol.listening import NO_SYMBOLS, PACK_MEMBERS
+from ink2mqtt.protocol.listening import NO_SYMBOLS
 
 
-def sets_with(library: Library, name: str, add: Sequence[str], remove: Sequence[str] = ()) -> dict[str, list[str]]:
-    """The stored sets, with one of them edited."""
+def members_of(library: Library, name: str) -> list[str]:
+    """Of a set that requests may change."""
     sets = _editable_sets(library, name)
     if name not in sets:
         raise UserError(f"there is no set {quote(name)}", "not_found")
-    unwanted = set(remove)
-    return sets | {name: [label for label in dict.fromkeys([*sets[name], *add]) if label not in unwanted]}
+    return sets[name]
 
 
 def _editable_sets(library: Library, name: str) -> dict[str, list[str]]:
@@ -40,7 +39,7 @@ class Listening:
                 raise UserError("the packs are given under [symbols] in the settings", "conflict")
             await library.change(packs=on ^ {request.name})
         # These stop firing, which their automations will miss.
-        caught = [label for label in library.characters_for(None) if label in library.vocabulary.taught]
+        caught = [label for label in library.heard_by(None).characters if label in library.vocabulary.taught]
         warning = f"taught symbols that are characters now, and give text: {', '.join(map(quote, caught))}"
         return {"packs": library.listing()["packs"], "warning": warning if caught and request.enabled else None}
 
@@ -49,7 +48,8 @@ class Listening:
         library, name = self._library, request.name
         sets = _editable_sets(library, name)
         if "labels" not in request.model_fields_set:
-            sets = sets_with(library, name, request.add, request.remove)
+            members = added(library.vocabulary, members_of(library, name), request.add)
+            sets[name] = removed(library.vocabulary, members, request.remove)
         elif request.labels is not None:
             sets[name] = list(dict.fromkeys(request.labels))
         elif users := [tablet for tablet, used in library.setup.tablets.items() if used == name]:
@@ -58,11 +58,28 @@ class Listening:
         elif sets.pop(name, None) is None:
             raise UserError(f"there is no set {quote(name)}", "not_found")
         await library.change(sets=sets)
-        unknown = [each for each in sets.get(name, ()) if each not in library.vocabulary and each not in PACK_MEMBERS]
-        warning = f"not taught yet: {', '.join(map(quote, sorted(unknown)[:10]))}" if unknown else None
-        if packs := [member for member, pack in PACK_MEMBERS.items() if pack in unknown]:
-            warning = f"{warning}; for the whole pack, name {packs[0]}"
-        return {"name": name, "labels": sets.get(name), "warning": warning}
+        return {
+            "name": name,
+            "labels": sets.get(name),
+            "warning": self._unheard(name, request.add or request.labels or []),
+        }
+
+    def _unheard(self, name: str, given: list[str]) -> str | None:
+        """Why some of what was put in a set brings its tablets nothing."""
+        vocabulary = self._library.vocabulary
+        missing = set(given).difference(vocabulary.heard(name).labels, vocabulary.members)
+        off = {label for label in missing if label in vocabulary and not vocabulary.enabled(label)}
+        in_packs = [vocabulary.forms[label][0].member for label in sorted(missing - off) if label in vocabulary.forms]
+        packs = [member for label in sorted(missing) if (member := f"pack:{label}") in vocabulary.members]
+        untaught = [label for label in sorted(missing) if label not in vocabulary]
+        return said(
+            {
+                f"not taught yet: {named(untaught)}": untaught,
+                f"switched off: {named(off)}": off,
+                f"for the whole pack, name {' '.join(packs)}": packs,
+                f"for a symbol of a pack that is off, name {named(in_packs)}": in_packs,
+            }
+        )
 
     @operation("assign", requests.Assign, exclusive=True, on_pad=True)
     async def _assign(self, request: requests.Assign) -> responses.Assigned:
@@ -86,6 +103,6 @@ class Listening:
             tablets[name] = options
         await library.change(tablet_options=tablets)
         tablet = library.tablet(name)
-        deaf = tablet.expect and not library.characters_for(name)
+        deaf = tablet.expect and not library.heard_by(name).characters
         warning = f"{quote(name)} reads no text until digits or letters are on, or in its set" if deaf else None
         return {"tablet": name, "mode": tablet.mode, "eager": tablet.eager, "expect": tablet.expect, "warning": warning}

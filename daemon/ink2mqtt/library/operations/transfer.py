@@ -13,16 +13,17 @@ from ink2mqtt.library.catalog import NOTHING, Change, Example, Setup, digest_of,
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.matcher import TimeSlice
-from ink2mqtt.library.vocabulary import packs_by_label
+from ink2mqtt.library.vocabulary import SHAPES
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.limits import MAX_LIBRARY_BYTES, PART_BYTES
 from ink2mqtt.protocol.listening import NO_SYMBOLS
+from inkmatch import PACKS
 
 # An upload whose sender has gone is dropped after this long.
 UPLOAD_TIMEOUT_S = 60
 MAX_UPLOADS = 4
 # As JSON, a stored number's 8 bytes become up to 20, and each example gains its keys.
-_JSON_PER_BYTE = 2.5
+JSON_PER_BYTE = 2.5
 _JSON_PER_EXAMPLE = 60
 
 
@@ -32,7 +33,7 @@ def page(examples: list[Example], after: int | None, revision: int) -> responses
     start = end = bisect.bisect_right(examples, after or 0, key=lambda example: example.id)
     size = 0.0
     while end < len(examples):
-        size += _JSON_PER_BYTE * len(examples[end].ink) + len(examples[end].label.encode()) + _JSON_PER_EXAMPLE
+        size += JSON_PER_BYTE * len(examples[end].ink) + len(examples[end].label.encode()) + _JSON_PER_EXAMPLE
         if size > PART_BYTES and end > start:
             break
         end += 1
@@ -67,7 +68,9 @@ class Transfer:
             labels = dict.fromkeys(map(self._library.known, request.labels))
             examples = [example for label in labels for example in catalog.examples_of(label)]
             options = {label: options for label, options in setup.options.items() if label in labels}
-            setup = Setup(options, setup.builtin_off.intersection(labels), off=setup.off.intersection(labels))
+            shapes = {shape: label for shape, label in setup.shape_names.items() if label in labels}
+            off = setup.off.intersection(labels)
+            setup = Setup(options, setup.builtin_off.intersection(labels), off=off, shape_names=shapes)
         first: responses.SetupDocument = setup.as_document() if request.after is None else {}
         mixed = page(examples, request.after, catalog.revision)
         counter_examples = [each for each in mixed["examples"] if not each["label"]]
@@ -130,17 +133,16 @@ class Transfer:
     def _setup_after(self, request: requests.Import) -> Setup:
         before = Setup() if request.replace else self._library.catalog.setup
         options = {label: replace(before.options_of(label), **each.given()) for label, each in request.options.items()}
-        # A file from another version may switch off a symbol that this one doesn't have.
-        builtin_off = frozenset(request.builtin_off).intersection(packs_by_label())
+        builtin_off, off = frozenset(request.builtin_off), frozenset(request.off)
+        # A file from another version may rename a shape that this one doesn't have.
+        shapes = {shape: label for shape, label in request.shape_names.items() if shape in PACKS[SHAPES].forms}
         packs = None if request.packs is None else frozenset(request.packs)
         tablets = {
             name: given
             for name, each in request.tablet_options.items()
             if (given := each.model_dump(exclude_none=True))
         }
-        setup = before.joined(
-            Setup(options, builtin_off, request.sets, request.tablets, frozenset(request.off), packs, tablets)
-        )
+        setup = before.joined(Setup(options, builtin_off, request.sets, request.tablets, off, packs, tablets, shapes))
         for tablet, name in request.tablets.items():
             if name not in setup.sets and name not in self._library.fixed.sets and name != NO_SYMBOLS:
                 raise UserError(

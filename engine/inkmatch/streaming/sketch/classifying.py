@@ -38,9 +38,9 @@ def _for_diagrams(classifier: Classifier) -> Classifier:
     """A swipe is any wire, and the shapes pack knows its shapes at more proportions than the gestures pack does."""
     if classifier not in _classifiers:
         entries = classifier.symbols.entries
-        shapes = {entry.label for entry in entries if entry.pack is SHAPES}
+        shapes = {entry.form for entry in entries if entry.pack is SHAPES}
         shapes |= {"arrow_right"} if "arrow" in shapes else set()
         _classifiers[classifier] = classifier.with_entries(
-            entry for entry in entries if entry.pack in (None, SHAPES) or not (entry.swipe or entry.label in shapes)
+            entry for entry in entries if entry.pack in (None, SHAPES) or not (entry.swipe or entry.form in shapes)
         )
     return _classifiers[classifier]

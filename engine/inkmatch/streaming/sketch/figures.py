@@ -61,7 +61,7 @@ class Figure(Group):
     def __init__(self, marks: Sequence[Mark], classification: Classification, cohesion: Cohesion) -> None:
         super().__init__(marks)
         self.result, self.evidence = classification.result, classification.evidence
-        name = self.result.candidates[0].label
+        name = self.result._form
         self.line = name == "line" or (name != "arrow" and self.result._drawing.straight)
         self.connector = self.line or name == "arrow"
         """Whether it is as long as the distance that it spans, whatever the page's scale."""

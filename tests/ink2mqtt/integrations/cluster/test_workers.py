@@ -90,7 +90,7 @@ async def test_a_worker_is_not_online_without_the_whole_library(serve, client, m
     assert not follower.online
     await serve(cluster=NO_TABLETS)
     await until(lambda: follower.online)
-    assert "house" in follower.library.labels()
+    assert "house" in follower.library.vocabulary.labels
 
 
 async def test_the_library_is_published_again_to_a_broker_that_lost_it(mosquitto, serve):
@@ -98,7 +98,7 @@ async def test_the_library_is_published_again_to_a_broker_that_lost_it(mosquitto
     await owner.request("teach", {"label": "house", "strokes": NEW_SYMBOL})
     mosquitto.kill()
     mosquitto.start()
-    assert "house" in (await serve(cluster=UPSTAIRS)).library.labels()
+    assert "house" in (await serve(cluster=UPSTAIRS)).library.vocabulary.labels
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ async def test_a_worker_follows_packs_switches_counter_examples_and_tablets(serv
         await owner.request(op, request)
     await until(lambda: follower.library.setup == owner.library.setup)
     async with follower.library.lock:
-        assert "7" in follower.library.characters_for("study")
+        assert "7" in follower.library.heard_by("study").characters
     for label in ("heart", "triangle", "star"):
         await client.draw("study", shape(label))
     await client.draw("bedroom", shape("circle"))

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.library.catalog import MAX_DELETIONS, UNDO_S
+from ink2mqtt.library.deletions import MAX_DELETIONS, UNDO_S
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 
 OTHER = timed(NEW_SYMBOL_OUTLINE, scale=3)

@@ -3,9 +3,9 @@ from typing import get_args
 import pytest
 
 from ink2mqtt.errors import UserError
+from ink2mqtt.library.offline import stream_from
 from ink2mqtt.library.reading import read
 from ink2mqtt.protocol.listening import ModeName, PackName
-from ink2mqtt.settings.engine import stream_from
 from inkmatch import PACKS, Mode
 from support.ink import NEW_SYMBOL, shape, timed
 

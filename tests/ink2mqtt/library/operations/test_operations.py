@@ -1,7 +1,7 @@
 import pytest
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.settings.engine import stream_from
+from ink2mqtt.library.offline import stream_from
 from support.ink import NEW_SYMBOL, NEW_SYMBOL_OUTLINE, shape, timed
 
 TURNED = [[[-y, x, t] for x, y, t in stroke] for stroke in NEW_SYMBOL]

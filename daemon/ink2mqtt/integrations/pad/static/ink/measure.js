@@ -17,19 +17,28 @@ export const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
 
 // Longer than most pauses within a drawing, and shorter than one in which the hand starts again.
 const BETWEEN_DRAWINGS_MS = 500;
+// Few people pause this long within a drawing.
+const SURELY_BETWEEN_MS = 1000;
 // Two tries at one symbol differ by less than this share of their size.
 const ALIKE = 0.4;
 
-// The strokes cut at their pauses, if that gives several drawings of about one shape; or else null.
+// The strokes cut at their longest pauses, if that may give several tries at one symbol; or else null.
 export function repeatsIn(strokes) {
-  const parts = [];
-  strokes.forEach((stroke, index) => {
-    if (index && stroke[0][2] - strokes[index - 1].at(-1)[2] < BETWEEN_DRAWINGS_MS) parts.at(-1).push(stroke);
-    else parts.push([stroke]);
-  });
-  const [first, ...others] = parts.map(outlineOf);
-  const alike = (other) => other.every((value, index) => Math.abs(value - first[index]) < ALIKE * Math.max(1, value));
-  return others.length && others.every(alike) ? parts : null;
+  const pauses = strokes.map((stroke, index) => (index ? stroke[0][2] - strokes[index - 1].at(-1)[2] : Infinity));
+  function cutAt(least) {
+    const starts = pauses.flatMap((pause, index) => (pause >= least ? [index] : []));
+    return starts.map((start, index) => strokes.slice(start, starts[index + 1]));
+  }
+  function areAlike(parts) {
+    const [first, ...others] = parts.map(outlineOf);
+    return others.every((other) => other.every((value, n) => Math.abs(value - first[n]) < ALIKE * Math.max(1, value)));
+  }
+  const long = pauses.slice(1).filter((pause) => pause >= BETWEEN_DRAWINGS_MS);
+  const alike = long
+    .sort((a, b) => a - b)
+    .map(cutAt)
+    .find(areAlike);
+  return alike ?? (long.at(-1) >= SURELY_BETWEEN_MS ? cutAt(SURELY_BETWEEN_MS) : null);
 }
 
 // Width, height and length, each as a share of the longer side.

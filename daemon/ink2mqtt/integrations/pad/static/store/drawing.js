@@ -8,7 +8,7 @@ import { Ledger } from "../ink/ledger.js";
 import { PAUSE_MS, Sender } from "../ink/sender.js";
 import { Surface } from "../ink/surface.js";
 import { on } from "./connection.js";
-import { IN_DOUBT, forecastOf, isText, notSent, notSure, outcomeOf } from "./outcomes.js";
+import { IN_DOUBT, forecastOf, notSent, notSure, outcomeOf } from "./outcomes.js";
 import { addToSketch, emptySketch, inSketch } from "./sketch.js";
 import { flash, set, state } from "./store.js";
 
@@ -109,12 +109,7 @@ on("result", ({ data: result }) => {
   const answered = [...doubts.keys()].filter((entry) => doubts.get(entry).some((each) => strokes.includes(each)));
   for (const entry of answered) doubts.delete(entry);
   const replaced = [...answered.map(({ id }) => id), ...(result.replaces ?? [])];
-  const time = result.time * 1000;
-  const entry = { id: result.id, time, result, ink: inkOf(strokes), size: surface.size };
-  if (isText(result)) {
-    const inkOfPart = (part) => part.strokes.map((number) => entry.ink[result.strokes.indexOf(number)]).filter(Boolean);
-    entry.parts = result.characters.map((part) => ({ result: part, ink: inkOfPart(part) }));
-  }
+  const entry = { id: result.id, time: result.time * 1000, result };
 
   if (result.mode === "sketch") {
     addToSketch(strokes, result);
@@ -126,11 +121,12 @@ on("result", ({ data: result }) => {
   // Results come in the order of drawing, so ink from before this one's was a stray touch.
   surface.remove(surface.pending.slice(0, Math.max(0, surface.pending.indexOf(strokes[0]))));
   surface.settle(strokes, outcome.tone, strokes.length ? result.segments : []);
-  if (result.reason === null) fired = { outcome, at: performance.now() };
+  if (result.reason === null) fired = { title: outcome.title, at: performance.now() };
   // A stray touch must not hide that a symbol has just fired, or it would be drawn again.
   const stray = result.reason === "too_little_ink" && performance.now() - fired.at < PAUSE_MS;
-  flash("verdict", stray ? { ...fired.outcome } : outcome, VERDICT_MS);
-  addToRecent(stray ? null : entry, replaced);
+  const shown = stray ? { ...outcome, detail: `It was ignored. Just before it, ${fired.title} was sent` } : outcome;
+  flash("verdict", shown, VERDICT_MS);
+  addToRecent(entry, replaced);
 });
 
 on("preview", ({ data: preview }) => {
@@ -166,7 +162,7 @@ on("link", () => {
 on("welcome", ({ resumed }) => {
   traceable &&= resumed;
   // Another's ink, and its corrections, are not for a kiosk to keep.
-  if (state.session.role !== "owner") set(state, { recent: [] });
+  if (state.session.role !== "owner") set(state, { recent: [], lessons: {} });
 });
 
 function endDoubts() {

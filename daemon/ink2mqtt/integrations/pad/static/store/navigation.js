@@ -4,7 +4,7 @@ import { credentialsIn } from "./credentials.js";
 import { outdate } from "./queries.js";
 import { flash, onChange, set, state } from "./store.js";
 
-const VIEWS = ["draw", "library", "kiosk"];
+const VIEWS = ["draw", "library", "tablets", "kiosk"];
 // Long enough to read a sentence.
 const TOAST_MS = 6000;
 

@@ -5,11 +5,12 @@ const REJECTIONS = {
   ambiguous: ["Not recognised", "It could be more than one symbol"],
   too_little_ink: ["Too little ink", "Draw it larger"],
   too_much_ink: ["Too much ink", "Draw one symbol, then pause"],
-  incomplete: ["Incomplete", "Some ink was lost, so nothing fired"],
+  incomplete: ["Incomplete", "Part of it may be missing, so it was not used"],
   stale: ["Too late", "The network held it up, so nothing fired"],
   unexpected: ["Not expected", "This tablet takes only certain numbers or words"],
   captured: ["Kept as an example", "It triggers nothing"],
 };
+const CONTINUED = ["Came too late", "The drawing before it was already answered"];
 const UNREAD = ["unknown", "ambiguous"];
 
 export const percent = (score) => `${Math.round(score * 100)}%`;
@@ -17,7 +18,7 @@ export const percent = (score) => `${Math.round(score * 100)}%`;
 export const isText = (result) => "characters" in result;
 
 // Ink that was rejected for any other reason is no example of anything.
-export const isTeachable = ({ reason }) => [null, "unexpected", ...UNREAD].includes(reason);
+export const isTeachable = ({ teachable, reason }) => teachable ?? [null, "unexpected", ...UNREAD].includes(reason);
 
 export function outcomeOf(result) {
   const { label, text, score, reason, candidates } = result;
@@ -25,7 +26,7 @@ export function outcomeOf(result) {
     return { tone: "good", title: text ?? label, detail: `${isText(result) ? "Text, " : ""}${percent(score)} match` };
   if (isText(result) && UNREAD.includes(reason))
     return { tone: "warn", title: "Not read", detail: "Part of it is unclear" };
-  const [title, detail] = REJECTIONS[reason] ?? ["Rejected", reason];
+  const [title, detail] = result.continued ? CONTINUED : (REJECTIONS[reason] ?? ["Rejected", reason]);
   const [first, second] = candidates;
   const between = reason === "ambiguous" && second && `It could be ${first.label} or ${second.label}`;
   return { tone: "warn", title, detail: between || detail };

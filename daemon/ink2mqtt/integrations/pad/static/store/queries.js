@@ -24,14 +24,15 @@ on("library", outdate);
 on("welcome", outdate);
 
 // { value, error }. Changes that come while an answer is on its way cost one more request, however many they are.
-export function query(op, data = {}, ask = request) {
+// An answer that depends on more than the library is asked for again when its `version` changes.
+export function query(op, data = {}, ask = request, version = 0) {
   const key = JSON.stringify([op, data]);
   const answer = answers.get(key) ?? {};
   answers.delete(key);
   answers.set(key, answer);
   if (answers.size > MAX_ANSWERS) answers.delete(answers.keys().next().value);
-  if (answer.epoch !== epoch && !answer.loading && reachable()) {
-    Object.assign(answer, { epoch, loading: true });
+  if ((answer.epoch !== epoch || answer.version !== version) && !answer.loading && reachable()) {
+    Object.assign(answer, { epoch, version, loading: true });
     ask(op, data).then(
       (value) => set(answer, { value, error: null, loading: false }),
       // A lost connection has no code, and leaves the last answer standing.

@@ -1,7 +1,7 @@
 // All that the page knows. Change it, or anything in it, with set().
 
 // What lasts over a reload, in this tab alone.
-const KEPT = ["recent", "sketch"];
+const KEPT = ["recent", "lessons", "sketch"];
 const KEY = "ink2mqtt-tab";
 
 export const state = {
@@ -20,13 +20,17 @@ export const state = {
   sheets: [],
   toast: null,
   search: "",
+  tabletSearch: "",
   // How many cards each shelf of the library shows, where more were asked for.
   shelves: {},
 
   drawn: false,
   verdict: null,
-  // Newest first: { id, time, ink, result } or, for ink that got none, { id, time, ink, outcome }.
+  // What the daemon's history doesn't have, newest first: { id, time, result } or, for ink that got no result,
+  // { id, time, ink, outcome }.
   recent: [],
+  // What was taught from this page, by the result's id.
+  lessons: {},
   // In sketch mode: the page's strokes as { id, points }, and its shapes as { id, label, outline, bbox, strokes }.
   sketch: { strokes: [], shapes: [] },
   ...read("sessionStorage", KEY),

@@ -8,6 +8,7 @@ const ICONS = {
   pen: "M4 20l1-4L16.5 4.5a2.1 2.1 0 013 3L8 19zM14.5 6.5l3 3",
   grid: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
   phone: "M9 3h6a2 2 0 012 2v14a2 2 0 01-2 2H9a2 2 0 01-2-2V5a2 2 0 012-2zM11 18h2",
+  tablet: "M5 5h14a2 2 0 012 2v10a2 2 0 01-2 2H5a2 2 0 01-2-2V7a2 2 0 012-2zM7.5 14c2-5 3.5-5 4.5-2s2.5 2 4.5-2",
   expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
@@ -65,6 +66,35 @@ export const ON_OFF = [
   [true, "On"],
   [false, "Off"],
 ];
+
+// The option `eager`, which a symbol and a tablet both have.
+export const ANSWERS = {
+  title: "Answer",
+  help: "At once suits turning pages, but a doodle may fire it",
+  values: [
+    [false, "When sure"],
+    [true, "At once"],
+  ],
+};
+
+// Lengthens a list. The keyboard's focus goes on to the first of the new `items`, which are found within `list`.
+export function moreButton(text, more, list, items) {
+  function onclick({ currentTarget: control }) {
+    const parent = control.closest(list);
+    const all = () => [...parent.querySelectorAll(items)].filter((item) => !item.contains(control));
+    const count = all().length;
+    const observer = new MutationObserver(() => {
+      const first = all()[count];
+      if (!first) return;
+      observer.disconnect();
+      if (first.tabIndex < 0) first.tabIndex = -1;
+      first.focus({ preventScroll: true });
+    });
+    observer.observe(parent, { childList: true, subtree: true });
+    more();
+  }
+  return button(text, onclick, { class: "more" });
+}
 
 // What is typed goes to `owner[name]`, and `value` shows until something is.
 export function field(owner, name, label, { value = "", ...properties } = {}) {

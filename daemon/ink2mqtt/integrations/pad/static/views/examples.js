@@ -12,7 +12,7 @@ export function exampleTile({ id, strokes }, deletable = true) {
   return h("div", { key: id }, thumbnail(strokes), deletable && remove);
 }
 
-export function deletedNote({ id, label, examples, whole }) {
+export function deletedNote({ id, label, examples, whole, merged_into: into }) {
   const name = label !== null && h("strong", {}, labelText(label));
   let what = [plural(examples, "example"), " of ", name];
   if (!name) what = plural(examples, "counter-example");
@@ -22,15 +22,15 @@ export function deletedNote({ id, label, examples, whole }) {
     { key: id },
     note(
       "plain",
-      ["Deleted ", what],
+      into ? ["Merged ", name, " into ", labelText(into)] : ["Deleted ", what],
       button("Undo", () => change("undo", { id })),
     ),
   );
 }
 
-// The latest deletion from one symbol, or with null from the counter-examples.
+// The latest deletion from one symbol or merge into it, or with null from the counter-examples.
 export function undoFor(label) {
-  const latest = library()?.deleted.find((deletion) => deletion.label === label);
+  const latest = library()?.deleted.find((deletion) => deletion.label === label || deletion.merged_into === label);
   return latest && deletedNote(latest);
 }
 

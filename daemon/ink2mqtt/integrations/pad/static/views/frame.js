@@ -7,11 +7,13 @@ import { button, icon, iconButton } from "./controls.js";
 import { h } from "./dom.js";
 import { libraryView } from "./library.js";
 import { lockedView } from "./locked.js";
+import { notice } from "./notice.js";
 import { openPairing } from "./pairing.js";
 import { recentPanel } from "./recent.js";
 import { sheets } from "./sheets.js";
 import { stage } from "./stage.js";
 import { openTablet } from "./tablet.js";
+import { tabletsView } from "./tablets.js";
 
 const STATUS = { connecting: "Connecting", online: "Online", "no-broker": "No broker", offline: "Offline" };
 
@@ -27,13 +29,16 @@ export function currentView() {
 export function frame() {
   const view = currentView();
   const leave = view === "kiosk" && isOwner() && iconButton("close", "Leave the kiosk view", () => goTo("draw"));
+  const [listing, uncovered] = [view === "library" || view === "tablets", !state.sheets.length];
+  const toast = state.toast && h("div", { class: "toast" }, state.toast.text);
   return [
-    (view === "draw" || view === "library") && bar(view),
+    (view === "draw" || listing) && bar(view),
     // It stays in the page, since ink may be waiting on it.
-    h("main", { id: "draw-view" }, stage(leave), view === "draw" && recentPanel()),
+    h("main", { id: "draw-view" }, stage(leave, uncovered && !listing), view === "draw" && recentPanel()),
     view === "library" && libraryView(),
+    view === "tablets" && tabletsView(),
     view === "locked" && lockedView(),
-    h("div", { id: "toasts", role: "status" }, state.toast && h("div", { class: "toast" }, state.toast.text)),
+    h("div", { id: "toasts", role: "status" }, listing && uncovered && notice(), toast),
     sheets(),
   ];
 }
@@ -44,7 +49,12 @@ function bar(view) {
       event.preventDefault();
       goTo(name);
     };
-    return h("a", { href: `#${name}`, "aria-current": view === name, onclick }, icon(picture), text);
+    return h(
+      "a",
+      { href: `#${name}`, "aria-current": view === name, "aria-label": text, onclick },
+      icon(picture),
+      h("span", {}, text),
+    );
   }
   const status = [
     h("span", { id: "tablet-name" }, state.session?.tablet),
@@ -54,11 +64,17 @@ function bar(view) {
     "header",
     { id: "bar" },
     h("div", { class: "brand" }, h("img", { src: "static/icon.svg", alt: "" }), h("span", {}, "ink2mqtt")),
-    h("nav", { "aria-label": "Views" }, tab("draw", "pen", "Draw"), tab("library", "grid", "Library")),
+    h(
+      "nav",
+      { "aria-label": "Views" },
+      tab("draw", "pen", "Draw"),
+      tab("library", "grid", "Library"),
+      tab("tablets", "tablet", "Tablets"),
+    ),
     h(
       "div",
       { class: "tools" },
-      button(status, openTablet, { id: "status", title: "This tablet" }),
+      button(status, () => openTablet(), { id: "status", title: "This tablet" }),
       iconButton("phone", "Pair a device", openPairing),
       iconButton("expand", "Canvas alone", enterKiosk),
     ),

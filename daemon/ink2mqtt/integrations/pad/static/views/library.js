@@ -2,7 +2,7 @@
 
 import { library, thumbnailOf } from "../store/queries.js";
 import { set, state } from "../store/store.js";
-import { ON_OFF, button, choice, field, icon, labelText, plural, waiting } from "./controls.js";
+import { ON_OFF, button, choice, field, icon, labelText, moreButton, plural, waiting } from "./controls.js";
 import { deletedNote, openCounterExamples } from "./examples.js";
 import { h } from "./dom.js";
 import { matcher } from "./names.js";
@@ -44,7 +44,7 @@ export function libraryView() {
 function listensFor({ listening, tablet }) {
   const words = [labelText(state.session.tablet), ` listens for ${plural(listening.size, "symbol")}`];
   const which = tablet.set ? [": the set ", setName(tablet.set)] : tablet.mode === "sketch" && ", in sketch mode";
-  return [words, which, " ", button("Change", openTablet, { class: "chip link" })];
+  return [words, which, " ", button("Change", () => openTablet(), { class: "chip link" })];
 }
 
 function shelves(listing) {
@@ -54,19 +54,22 @@ function shelves(listing) {
   const found = (all) => all.filter((symbol) => matches(symbol.label));
   const ofPack = (pack) =>
     found(pack.labels.map((label) => symbols.get(label)).filter((symbol) => symbol?.packs.includes(pack.name)));
+  const fresh = deleted.slice(0, 1).filter(({ time }) => Date.now() / 1000 - time < JUST_DELETED_S);
+  const older = deleted.slice(fresh.length).filter(({ label }) => matches(label ?? ""));
+  const justDeleted = h("div", { class: "just-deleted" }, fresh.map(deletedNote));
+  const deletedLately =
+    older.length > 0 && h("section", { class: "deleted" }, h("h2", {}, "Deleted lately"), older.map(deletedNote));
   if (searching) {
     const all = [["Taught", found(taught)], ...packs.map((pack) => [titleOf(pack), ofPack(pack)])];
     const filled = all.filter(([, cards]) => cards.length).map(([title, cards]) => shelf(title, {}, cards));
-    return filled.length ? filled : h("p", { class: "empty" }, "No match.");
+    return [justDeleted, filled.length ? filled : h("p", { class: "empty" }, "No match."), deletedLately];
   }
-  const fresh = deleted.slice(0, 1).filter(({ time }) => Date.now() / 1000 - time < JUST_DELETED_S);
-  const older = deleted.slice(fresh.length);
   const empty = "Nothing yet. Draw a symbol three times, and it is recognised from then on.";
   return [
-    h("div", { class: "just-deleted" }, fresh.map(deletedNote)),
+    justDeleted,
     shelf("Taught", { empty }, taught, nothings > 0 && nothingCard(nothings)),
     packs.map((pack) => shelf(titleOf(pack), { help: PACKS[pack.name]?.[1], tools: packTools(pack) }, ofPack(pack))),
-    older.length > 0 && h("section", { class: "deleted" }, h("h2", {}, "Deleted lately"), older.map(deletedNote)),
+    deletedLately,
   ];
 }
 
@@ -105,7 +108,7 @@ function shelf(title, { help, tools, empty }, symbols, extra) {
     symbols.length || extra
       ? h("div", { class: "cards" }, symbols.slice(0, count).map(card), extra)
       : empty && h("p", { class: "empty" }, empty),
-    symbols.length > count && button(`Show more of the ${symbols.length}`, more, { class: "more" }),
+    symbols.length > count && moreButton(`Show more of the ${symbols.length}`, more, "section", ".card:not(.nothing)"),
   );
 }
 

@@ -36,14 +36,15 @@ function pairingSheet(sheet) {
 
 function kiosks(sheet) {
   const names = query("kiosks").value?.kiosks ?? [];
+  // A link stands only beside its own name.
+  const made = names.includes(sheet.made?.kiosk) && sheet.made.kiosk === sheet.name.trim() && sheet.made;
   const invite = (kiosk, guide = sheet.guide) =>
     attempt(async () => {
       set(sheet, { made: { kiosk, ...(await request("invitation", { kiosk, guide })) }, name: kiosk, guide });
       outdate();
     });
-  const chooseGuide = (guide) => (sheet.made ? invite(sheet.made.kiosk, guide) : set(sheet, { guide }));
+  const chooseGuide = (guide) => (made ? invite(made.kiosk, guide) : set(sheet, { guide, made: null }));
   const name = field(sheet, "name", "Kiosk", { placeholder: "Its name, such as hall", required: true });
-  const made = names.includes(sheet.made?.kiosk) && sheet.made;
   const row = (kiosk) =>
     note(
       "plain",
@@ -56,6 +57,7 @@ function kiosks(sheet) {
     setting("Its gestures", "Whether it shows what to draw", choice("Its gestures", GUIDE, sheet.guide, chooseGuide)),
     made &&
       invitation(made, ["draw as ", labelText(made.kiosk), made.guide ? ", and see its gestures" : ", and no more"]),
+    made && note("warn", "To try it here, use a private window. Opening it signs you out of this browser."),
     names.map((kiosk) => h("div", { key: kiosk }, row(kiosk))),
   ];
 }

@@ -36,7 +36,12 @@ export function reachNote(label) {
   }
   const name = labelText(state.session.tablet);
   if (!tablet.set) return note("warn", [name, " doesn't listen for it in this mode, or with these packs."]);
-  const words = [name, " listens only for the set ", setName(tablet.set), ", which lacks it."];
+  const words = [
+    name,
+    " listens only for the set ",
+    setName(tablet.set),
+    tablet.held.includes(label) ? ", which names it without its pack." : ", which lacks it.",
+  ];
   if (!editableSet()) return note("warn", [words, tablet.members_fixed && " That set is in the settings file."]);
   return note(
     "warn",

@@ -1,22 +1,19 @@
-// Recent results. Each offers the next best names: one tap teaches the drawing under that name, or as nothing.
+// Lists of results: this tablet's beside the canvas, and any other choice of them in a sheet.
 
-import { request } from "../store/connection.js";
-import { attempt, closeSheet, openSheet, toast } from "../store/navigation.js";
+import { recent, results } from "../store/history.js";
+import { closeSheet, openSheet } from "../store/navigation.js";
 import { isTeachable, outcomeOf } from "../store/outcomes.js";
-import { query } from "../store/queries.js";
-import { set, state } from "../store/store.js";
-import { button, code, form, labelText } from "./controls.js";
-import { h, remembered } from "./dom.js";
-import { nameField } from "./names.js";
-import { reachNote } from "./reach.js";
-import { thumbnail } from "./thumbnail.js";
+import { state } from "../store/store.js";
+import { button, code, labelText, moreButton, note, waiting } from "./controls.js";
+import { correctionsOf, pictureOf } from "./corrections.js";
+import { h } from "./dom.js";
 
-// What fits on one line.
-const OFFERS = 2;
 const CLOCK = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
+const DAY = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
 
 export function recentPanel() {
-  const newest = state.recent[0]?.id;
+  const { entries, more } = recent();
+  const newest = entries[0]?.id;
   const shown = (list) => {
     if (list.dataset.newest !== newest) list.scrollTo(0, 0);
     list.dataset.newest = newest;
@@ -26,113 +23,49 @@ export function recentPanel() {
     { id: "recent", class: "panel" },
     h("h2", {}, "Recent"),
     newest
-      ? h("ol", { id: "history", shown }, state.recent.map(entryView))
+      ? h("ol", { id: "history", class: "results", shown }, rows(entries, more, false))
       : h("p", { class: "empty" }, "What you draw shows up here. If a result is wrong, tap the right name."),
     state.session && h("footer", {}, "Publishes on ", code(state.session.topic)),
   );
 }
 
-// Another page's drawing is known here only by its segments.
-const pictureOf = remembered(({ ink, result }) =>
-  thumbnail(ink.length ? ink : result.segments?.map((segment) => [segment.slice(0, 2), segment.slice(2, 4)])),
-);
+// `filter` may name a tablet, a label or both.
+export function openHistory(filter) {
+  const { tablet, label } = filter;
+  openSheet((sheet) => {
+    const { entries, more, error } = results({ ...filter, near_misses: true });
+    let list = error ? note("bad", error.message) : waiting();
+    if (entries?.length) list = h("ol", { class: "results" }, rows(entries, more, !tablet));
+    else if (entries) list = h("p", { class: "empty" }, "Nothing yet.");
+    const done = button("Done", () => closeSheet(sheet), { class: "primary" });
+    return {
+      className: "symbol",
+      title: ["History", label && [" of ", labelText(label)], tablet && [label ? " on " : " of ", labelText(tablet)]],
+      body: [list, h("footer", {}, done)],
+    };
+  });
+}
 
-function entryView(entry) {
-  const { tone, title, detail } = entry.outcome ?? outcomeOf(entry.result);
-  const teachable = entry.result && isTeachable(entry.result);
+function rows(entries, more, named) {
+  const older = more && h("li", { key: "more", class: "older" }, moreButton("Show older", more, ".results", "li"));
+  return [entries.map((entry) => row(entry, named)), older];
+}
+
+function row(entry, named) {
+  const { result, time } = entry;
+  const { tone, title, detail } = entry.outcome ?? outcomeOf(result);
+  const today = new Date(time).toDateString() === new Date().toDateString();
   return h(
     "li",
     { key: entry.id, class: tone },
     pictureOf(entry),
-    h("div", { class: "what" }, h("strong", {}, labelText(title)), h("small", {}, detail)),
-    h("time", {}, CLOCK.format(entry.time)),
-    teachable && h("div", { class: "corrections" }, entry.parts ? characters(entry) : corrections(entry)),
-  );
-}
-
-const chip = (content, onclick, properties) => button(content, onclick, { class: "chip", ...properties });
-const link = (content, onclick) => button(content, onclick, { class: "chip link" });
-
-function corrections(drawing) {
-  const lesson = lessonOf(drawing);
-  if (lesson) return learnt(drawing, lesson);
-  return [
-    h("small", {}, "Was it"),
-    offers(drawing, OFFERS, (label) => attempt(() => teach(drawing, { label }))),
     h(
-      "span",
-      { class: "links" },
-      link("Other…", () => openSheet(naming, { drawing })),
-      drawing.result.label !== null && link("This was nothing", () => attempt(() => teach(drawing, { nothing: true }))),
+      "div",
+      { class: "what" },
+      h("strong", {}, labelText(title)),
+      h("small", {}, detail, named && [", on ", labelText(result.tablet)]),
     ),
-  ];
-}
-
-function offers({ result }, count, choose) {
-  const others = result.candidates.filter(({ label }) => label !== result.label).slice(0, count);
-  return others.map(({ label }) => chip(labelText(label), () => choose(label), { "aria-label": `It was ${label}` }));
-}
-
-// A text is corrected one character at a time.
-function characters({ parts }) {
-  const partChip = (drawing, index) => {
-    // A point is known by its size and place, and can't be taught.
-    if (drawing.result.label === ".") return ".";
-    const lesson = lessonOf(drawing);
-    const label = lesson ? (lesson.label ?? "∅") : (drawing.result.label ?? "?");
-    return chip([drawing.ink.length > 0 && pictureOf(drawing), label], () => openSheet(naming, { drawing }), {
-      class: `chip character ${lesson ? "good" : ""}`,
-      "aria-label": `Correct character ${index + 1}, ${label}`,
-    });
-  };
-  return [h("small", {}, "Correct"), parts.map(partChip)];
-}
-
-// What the drawing is an example of now, which may have been renamed or deleted since it was taught here.
-function lessonOf({ lesson }) {
-  if (!lesson) return null;
-  const { value } = query("example", { example: lesson.example });
-  return value ? value.found && { ...lesson, label: value.label } : lesson;
-}
-
-function learnt(drawing, { label, example, added }) {
-  const undo = async () => {
-    await request("delete", { example });
-    set(drawing, { lesson: null });
-  };
-  return [
-    h("small", { class: "learnt" }, "Learnt as ", label === null ? "nothing" : labelText(label)),
-    added &&
-      h(
-        "span",
-        { class: "links" },
-        link("Undo", () => attempt(undo)),
-      ),
-    label !== null && reachNote(label),
-  ];
-}
-
-async function teach(drawing, as) {
-  // The daemon remembers a result only for a while; the page has its own ink for as long as it shows it.
-  const ink = drawing.ink.length ? { strokes: drawing.ink } : { result: drawing.result.id };
-  const { label, example, added, warning } = await request("teach", { ...as, ...ink });
-  set(drawing, { lesson: { label, example, added } });
-  if (warning) toast(`Learnt, but ${warning}`);
-}
-
-function naming(sheet) {
-  const { drawing } = sheet;
-  const lesson = lessonOf(drawing);
-  const choose = (label) => attempt(() => teach(drawing, { label }).then(() => closeSheet(sheet)));
-  const [name, hints] = nameField(sheet, { placeholder: "Old or new name", autofocus: true });
-  return {
-    className: "naming",
-    title: "What was it?",
-    body: [
-      h("div", { class: "examples" }, h("div", {}, pictureOf(drawing))),
-      h("div", { class: "corrections" }, lesson ? learnt(drawing, lesson) : offers(drawing, Infinity, choose)),
-      !lesson && form("row", () => choose(sheet.name), name, h("button", { class: "primary" }, "Teach")),
-      !lesson && hints,
-    ],
-  };
+    h("time", {}, !today && [DAY.format(time), h("br")], CLOCK.format(time)),
+    result && isTeachable(result) && h("div", { class: "corrections" }, correctionsOf(entry)),
+  );
 }

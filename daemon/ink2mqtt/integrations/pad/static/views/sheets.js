@@ -5,6 +5,7 @@ import { closeSheet, leaveSheet, openSheet } from "../store/navigation.js";
 import { set, state } from "../store/store.js";
 import { button, iconButton } from "./controls.js";
 import { h } from "./dom.js";
+import { notice } from "./notice.js";
 
 let shownBefore = [];
 
@@ -39,6 +40,7 @@ function dialog(sheet) {
       "div",
       { class: "problems", role: "alert" },
       !reachable() && h("p", { class: "offline" }, "Offline. What shows here may be out of date."),
+      sheet === state.sheets.at(-1) && notice(),
       sheet.problem && h("p", { class: "problem" }, sheet.problem),
     ),
     body,

@@ -5,6 +5,7 @@ import { inSketch } from "../store/sketch.js";
 import { state } from "../store/store.js";
 import { button, icon, labelText, picture } from "./controls.js";
 import { h, remembered } from "./dom.js";
+import { notice } from "./notice.js";
 import { ask } from "./sheets.js";
 import { pathOf, thumbnail } from "./thumbnail.js";
 
@@ -13,12 +14,12 @@ const TROUBLE = {
   offline: "Offline. Trying to reconnect…",
 };
 const ICONS = { good: "check", warn: "question", bad: "warning", guess: "dots" };
-const NOTICE_TONES = { info: "guess", success: "good", warning: "warn", error: "bad" };
 
 surface.canvas.id = "canvas";
 
-export function stage(corner) {
-  const { notice, link, tablet } = state;
+// `inSight` is false while another view or a sheet covers it.
+export function stage(corner, inSight) {
+  const { link, tablet } = state;
   const inked = inSketch() && state.sketch.strokes.length > 0;
   return h(
     "section",
@@ -31,7 +32,7 @@ export function stage(corner) {
       "div",
       { id: "notices", role: "alert" },
       TROUBLE[link] && h("p", { id: "offline", class: "bad" }, TROUBLE[link]),
-      notice?.message && h("p", { id: "notice", class: NOTICE_TONES[notice.level], dir: "auto" }, notice.message),
+      inSight && notice(),
     ),
     h("div", { role: "status" }, verdictPill(verdict())),
     h("div", { id: "corner" }, inked && button("Clear", askToClear), corner),

@@ -5,7 +5,19 @@ import { attempt, closeSheet, openSheet, tell } from "../store/navigation.js";
 import { examplesOf, library, query, thumbnailOf } from "../store/queries.js";
 import { set } from "../store/store.js";
 import { confusionNote } from "./confusions.js";
-import { ON_OFF, button, choice, form, iconButton, labelText, note, plural, setting, waiting } from "./controls.js";
+import {
+  ANSWERS,
+  ON_OFF,
+  button,
+  choice,
+  form,
+  iconButton,
+  labelText,
+  note,
+  plural,
+  setting,
+  waiting,
+} from "./controls.js";
 import { h } from "./dom.js";
 import { exampleTile, undoFor } from "./examples.js";
 import { nameField } from "./names.js";
@@ -13,20 +25,14 @@ import { change, changeSet, editableSet, reachNote } from "./reach.js";
 import { ask } from "./sheets.js";
 import { openTeacher } from "./teach.js";
 import { thumbnail } from "./thumbnail.js";
+import { usage } from "./usage.js";
 
 const SHAPE = [
   [true, "Counts"],
   [false, "Mine only"],
 ];
 const OPTIONS = {
-  eager: {
-    title: "Answer",
-    help: "At once suits turning pages, but a doodle may fire it",
-    values: [
-      [false, "When sure"],
-      [true, "At once"],
-    ],
-  },
+  eager: ANSWERS,
   rotation: {
     title: "Rotation",
     help: "Upright keeps + apart from ×",
@@ -78,12 +84,13 @@ function follow(sheet) {
 function symbolSheet(sheet) {
   const symbol = follow(sheet);
   const done = () => (symbol && hasNewName(sheet) ? rename(sheet, () => closeSheet(sheet)) : closeSheet(sheet));
+  const use = symbol && !symbol.character && usage({ label: symbol.label });
   const gone = undoFor(sheet.label) ?? note("plain", "This symbol is no longer in the library.");
   return {
     className: "symbol",
     title: labelText(sheet.label),
     body: [
-      symbol ? [examples(sheet, symbol), undoFor(symbol.label), confusions(symbol), options(sheet, symbol)] : gone,
+      symbol ? [examples(sheet, symbol), undoFor(symbol.label), confusions(symbol), options(sheet, symbol), use] : gone,
       h(
         "footer",
         { class: "ruled" },
@@ -134,7 +141,7 @@ function options(sheet, symbol) {
     );
   };
   const enable = (on) => change("enable", { labels: [label], enabled: on });
-  const listed = tablet.members?.includes(label);
+  const listed = tablet.held.includes(label);
   const [name, hints] = nameField(sheet, { current: label });
   return [
     enabled && reachNote(label),
@@ -177,7 +184,11 @@ function rename(sheet, then, merge = false) {
       if (error.code !== "exists") throw error;
       const words = () => [
         ["Merge it into ", labelText(to), "?"],
-        ["Its examples move there, and ", labelText(sheet.label), " fires no more. This can't be undone."],
+        [
+          "Its examples move there, and ",
+          labelText(sheet.label),
+          " fires no more and leaves its sets. You can undo this.",
+        ],
       ];
       ask(words, { yes: "Merge" }, () => rename(sheet, then, true));
     }
@@ -187,7 +198,10 @@ function rename(sheet, then, merge = false) {
 function askToDelete(sheet) {
   const words = () => {
     const count = plural(library().symbols.get(sheet.label)?.examples ?? 0, "example");
-    return [["Delete ", labelText(sheet.label), ` and its ${count}?`], "You can undo this from the library."];
+    return [
+      ["Delete ", labelText(sheet.label), ` and its ${count}?`],
+      "It leaves its sets too. You can undo this from the library.",
+    ];
   };
   const remove = () => attempt(() => request("delete", { label: sheet.label }).then(() => closeSheet(sheet)));
   ask(words, { yes: "Delete", no: "Keep", danger: true }, remove);

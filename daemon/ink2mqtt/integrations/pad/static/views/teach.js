@@ -11,6 +11,7 @@ import { set } from "../store/store.js";
 import { confusionNote } from "./confusions.js";
 import { button, form, icon, labelText, note, plural } from "./controls.js";
 import { h } from "./dom.js";
+import { openCounterExamples } from "./examples.js";
 import { nameField } from "./names.js";
 import { reachNote } from "./reach.js";
 import { ask } from "./sheets.js";
@@ -44,11 +45,26 @@ export function openTeacher(name = "") {
   const count = () => sheet.drawings.length + Math.sign(sheet.surface.pending.length);
   sheet.unsaved = () => !sheet.taught && count() > 0;
   sheet.leave = () => {
-    const words = () => [`Discard ${plural(count(), "drawing")}?`, "Nothing has been saved yet."];
-    if (sheet.unsaved()) ask(words, { yes: "Discard", no: "Keep", danger: true }, () => closeSheet(sheet));
+    const words = () => {
+      const saving = sheet.busy || sheet.taught;
+      return [
+        `Discard ${plural(count(), "drawing")}?`,
+        saving ? "That takes the Save back." : "Nothing has been saved yet.",
+      ];
+    };
+    if (sheet.unsaved()) ask(words, { yes: "Discard", no: "Keep", danger: true }, () => discard(sheet));
     else closeSheet(sheet);
   };
 }
+
+// A Save may be under way, or have ended while the question was open.
+function discard(sheet) {
+  sheet.discarded = true;
+  closeSheet(sheet);
+  if (sheet.taught) attempt(() => takeBack(sheet.taught));
+}
+
+const takeBack = ({ ids, added }) => added && request("delete", { examples: ids });
 
 function takeInk(sheet) {
   const strokes = sheet.surface.pending.map((stroke) => stroke.points);
@@ -130,8 +146,8 @@ function save(sheet) {
   keepDrawing(sheet);
   if (sheet.repeats || !sheet.drawings.length) return;
   work(sheet, async () => {
-    const { label, confused_with: rivals } = await request("confusions", inkFor(sheet, sheet.name));
-    if (rivals.length) set(sheet, { name: label, rivals });
+    const { label, confused_with: rivals, by_drawing: likes } = await request("confusions", inkFor(sheet, sheet.name));
+    if (rivals.length) set(sheet, { name: label, rivals, likes });
     else await teach(sheet, label);
   });
 }
@@ -139,7 +155,11 @@ function save(sheet) {
 const inkFor = ({ drawings, surface }, label) => ({ label, drawings, size: surface.size });
 
 // All or nothing: a refused drawing leaves the library as it was, and the drawings here.
-const teach = async (sheet, label) => set(sheet, { taught: await request("teach", inkFor(sheet, label)) });
+async function teach(sheet, label) {
+  if (sheet.discarded) return;
+  set(sheet, { taught: await request("teach", inkFor(sheet, label)) });
+  if (sheet.discarded) await takeBack(sheet.taught);
+}
 
 async function work(sheet, step) {
   if (sheet.busy) return;
@@ -166,31 +186,51 @@ function warningStep(sheet) {
   const teachAs = (label) => () => work(sheet, () => teach(sheet, label));
   const addTo = (label) => button("Add to it", teachAs(label), { "aria-label": `Add to ${label}` });
   const heading = "Nothing is saved yet. If you keep both, either may be rejected, or fire in the other's place.";
+  const { drawings, likes } = sheet;
+  const redraw = (unwanted) => () => set(sheet, { rivals: null, drawings: drawings.filter((_, n) => !unwanted(n)) });
+  const atFault = (n) => likes[n].length > 0;
+  const some = likes.some((each) => !each.length);
+  const tile = (strokes, n) =>
+    h(
+      "figure",
+      { class: atFault(n) ? "warn" : null },
+      thumbnail(strokes),
+      h("figcaption", {}, atFault(n) ? ["Like ", labelText(likes[n][0])] : "Fine"),
+      atFault(n) &&
+        drawings.length > 1 &&
+        button(
+          "Redraw",
+          redraw((each) => each === n),
+          { class: "chip", "aria-label": `Redraw drawing ${n + 1}` },
+        ),
+    );
   return {
     className: "teacher outcome",
-    title: "That is like another symbol",
+    title: some ? "Some of that is like another symbol" : "That is like another symbol",
     body: [
-      tiles(sheet.drawings),
+      h("div", { class: "verdicts" }, drawings.map(tile)),
       confusionNote(heading, sheet.rivals, addTo),
       h(
         "footer",
         {},
         button("Keep both", teachAs(sheet.name)),
-        button("Redraw", () => set(sheet, { rivals: null, drawings: [] }), { class: "primary", autofocus: true }),
+        button("Redraw", redraw(atFault), { class: "primary", autofocus: true }),
       ),
     ],
   };
 }
 
 function outcomeStep(sheet) {
-  const { label } = sheet.taught;
+  const { label, blocked, warning } = sheet.taught;
   const heard = library()?.listening.has(label);
+  const remedy = blocked && button("Counter-examples", openCounterExamples);
   return {
     className: "teacher outcome",
-    title: `Learnt from ${plural(sheet.drawings.length, "drawing")}`,
+    title: blocked ? "Saved, but it won't fire" : `Learnt from ${plural(sheet.drawings.length, "drawing")}`,
     body: [
       tiles(sheet.drawings),
       h("h3", {}, labelText(label)),
+      warning && note("warn", `Note: ${warning}.`, remedy),
       reachNote(label),
       h(
         "footer",

@@ -1,0 +1,118 @@
+// Each result offers the next best names: one tap teaches the daemon's ink of it under that name, or as nothing.
+
+import { request } from "../store/connection.js";
+import { attempt, closeSheet, openSheet, tell } from "../store/navigation.js";
+import { isText } from "../store/outcomes.js";
+import { query } from "../store/queries.js";
+import { set, state } from "../store/store.js";
+import { button, form, labelText, note } from "./controls.js";
+import { h, remembered } from "./dom.js";
+import { nameField } from "./names.js";
+import { reachNote } from "./reach.js";
+import { thumbnail } from "./thumbnail.js";
+
+// What fits on one line.
+const OFFERS = 2;
+// Below this, a symbol is only the least unlike.
+const LEAST_SCORE = 0.01;
+
+// Until the history has a result, it is known here only by its segments.
+export const pictureOf = remembered(({ ink, result }) =>
+  thumbnail(ink ?? result.segments?.map((segment) => [segment.slice(0, 2), segment.slice(2, 4)])),
+);
+
+export const correctionsOf = (entry) => (isText(entry.result) ? characters(entry) : corrections(entry));
+
+const chip = (content, onclick, properties) => button(content, onclick, { class: "chip", ...properties });
+const link = (content, onclick) => button(content, onclick, { class: "chip link" });
+
+function corrections(drawing) {
+  const lesson = lessonOf(drawing);
+  if (lesson) return learnt(drawing, lesson);
+  const { label, suggestion } = drawing.result;
+  const choose = (chosen) => attempt(() => teach(drawing, { label: chosen }));
+  return [
+    suggestion
+      ? note(
+          "guess",
+          ["It was drawn again as ", h("strong", {}, labelText(suggestion))],
+          chip("Learn it", () => choose(suggestion), { "aria-label": `Learn it as ${suggestion}` }),
+        )
+      : [h("small", {}, "Was it"), offers(drawing, OFFERS, choose)],
+    h(
+      "span",
+      { class: "links" },
+      link("Other…", () => openSheet(naming, { drawing })),
+      label !== null && link("This was nothing", () => attempt(() => teach(drawing, { nothing: true }))),
+    ),
+  ];
+}
+
+function offers({ result }, count, choose) {
+  const others = result.candidates.filter(({ label, score }) => label !== result.label && score >= LEAST_SCORE);
+  const offer = ({ label }) => chip(labelText(label), () => choose(label), { "aria-label": `It was ${label}` });
+  return others.slice(0, count).map(offer);
+}
+
+const partsOf = remembered(({ result, ink }) =>
+  result.characters.map((part) => ({
+    result: { ...part, tablet: result.tablet },
+    ink: ink ? part.strokes.map((number) => ink[result.strokes.indexOf(number)]).filter(Boolean) : [],
+  })),
+);
+
+// A text is corrected one character at a time.
+function characters(entry) {
+  const partChip = (drawing, index) => {
+    // A point is known by its size and place, and can't be taught.
+    if (drawing.result.label === ".") return ".";
+    const lesson = lessonOf(drawing);
+    const label = lesson ? (lesson.label ?? "∅") : (drawing.result.label ?? "?");
+    return chip([drawing.ink.length > 0 && pictureOf(drawing), label], () => openSheet(naming, { drawing }), {
+      class: `chip character ${lesson ? "good" : ""}`,
+      "aria-label": `Correct character ${index + 1}, ${label}`,
+    });
+  };
+  return [h("small", {}, "Correct"), partsOf(entry).map(partChip)];
+}
+
+// What the drawing is an example of now, which may have been renamed or deleted since it was taught.
+function lessonOf({ result }) {
+  const lesson = state.lessons[result.id] ?? (result.taught && { ...result.taught, added: true });
+  if (!lesson) return null;
+  const { value } = query("example", { example: lesson.example });
+  return value ? value.found && { ...lesson, label: value.label } : lesson;
+}
+
+function learnt({ result }, { label, example, added }) {
+  const undo = link("Undo", () => attempt(() => request("delete", { example })));
+  return [
+    h("small", { class: "learnt" }, "Learnt as ", label === null ? "nothing" : labelText(label)),
+    added && h("span", { class: "links" }, undo),
+    label !== null && result.tablet === state.session.tablet && reachNote(label),
+  ];
+}
+
+async function teach({ result }, as, then) {
+  const { label, example, added, warning } = await request("teach", { ...as, result: result.id });
+  set(state.lessons, { [result.id]: { label, example, added } });
+  then?.();
+  if (warning) tell(`Learnt, but ${warning}`);
+}
+
+function naming(sheet) {
+  const { drawing } = sheet;
+  const lesson = lessonOf(drawing);
+  const choose = (label) => attempt(() => teach(drawing, { label }, () => closeSheet(sheet)));
+  const [name, hints] = nameField(sheet, { placeholder: "Old or new name", autofocus: true });
+  return {
+    className: "naming",
+    title: "What was it?",
+    body: [
+      h("div", { class: "examples" }, h("div", {}, pictureOf(drawing))),
+      h("div", { class: "corrections" }, lesson ? learnt(drawing, lesson) : offers(drawing, Infinity, choose)),
+      !lesson && form("row", () => choose(sheet.name), name, h("button", { class: "primary" }, "Teach")),
+      !lesson && hints,
+    ],
+  };
+}
