@@ -60,6 +60,7 @@ async def test_automations_reach_other_devices_and_choose_sets_but_neither_draw_
         listen(BrokerSettings(**mosquitto.login("desk"))) as desk,
     ):
         home.send("ink/bridge/request/teach", {"label": "house", "strokes": NEW_SYMBOL})
+        assert (await client.request("history"))["status"] == "ok"
         for each, tablet in [(home, user), (home, "kitchen"), (zigbee, "zigbee2mqtt"), (desk, "desk")]:
             await each.draw(tablet, shape("star"))
         assert (await home.next("ink/desk/symbol"))["label"] == "star"

@@ -16,7 +16,7 @@ def first_column(heading):
 async def test_the_manual_has_every_operation_and_code(serve):
     await serve()
     assert first_column("op") == OPERATIONS.keys()
-    assert first_column("code") == set(get_args(Code)) - {"forbidden", "unreachable"}
+    assert first_column("code") == set(get_args(Code)) - {"unreachable"}
 
 
 async def test_an_empty_payload_is_a_request_only_where_it_can_do_no_harm(serve, client):

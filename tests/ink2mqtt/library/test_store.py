@@ -11,6 +11,7 @@ import pytest
 from ink2mqtt.errors import SetupError
 from ink2mqtt.library.catalog import Change, Example, Setup, digest_of, ink_as_lists, pack_ink
 from ink2mqtt.library.store import Store
+from ink2mqtt.library.tables import SCHEMA_VERSION
 from support.ink import NEW_SYMBOL, shape
 
 
@@ -36,7 +37,7 @@ def test_ink_is_kept_exactly_in_a_private_folder(path):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer ink2mqtt"),
+        (lambda path: run_sql(path, f"PRAGMA user_version = {SCHEMA_VERSION + 1}"), "newer ink2mqtt"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0"), "not an ink2mqtt library"),
         (lambda path: run_sql(path, "UPDATE examples SET ink = zeroblob(9)"), "example 1 is not what was stored"),
         (lambda path: run_sql(path, "UPDATE setup SET document = '{}'"), "damaged"),

@@ -1,6 +1,7 @@
 import pytest
 
 from inkmatch import BUILTIN, InkStream, Recognizer, StreamParams
+from inkmatch.streaming.pace import USUAL_PAUSE_MS
 from support.ink import NEW_SYMBOL, shape, timed
 from support.writing import Writer, in_turn
 
@@ -23,7 +24,7 @@ def test_a_symbol_that_begins_no_other_is_answered_soon(starter, label):
 )
 def test_a_symbol_waits_only_if_the_library_has_one_that_it_could_begin(starter, label, longer):
     assert wait_after(shape(label), starter.only([label]), EAGER) <= 200
-    assert wait_after(shape(label), starter.only([label, longer]), EAGER) >= 800
+    assert wait_after(shape(label), starter.only([label, longer]), EAGER) >= 1.5 * USUAL_PAUSE_MS
 
 
 def test_a_line_waits_for_a_t_whichever_stroke_the_example_began_with():

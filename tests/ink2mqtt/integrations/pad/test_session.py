@@ -244,7 +244,7 @@ async def test_a_flooding_page_is_closed_and_a_steady_one_is_not(open_socket, mo
     page = await open_socket()
     for _ in range(60):
         clock[0] += 1.1 / messages.MESSAGES_PER_S
-        assert (await page.request("check_tablet", tablet="a"))["status"] == "ok"
+        assert (await page.request("check_name", label="a"))["status"] == "ok"
     for _ in range(20):
         await page.pen("move")
     assert await page.closed() == WSCloseCode.POLICY_VIOLATION

@@ -65,9 +65,9 @@ async def test_undo_fits_in_with_what_was_done_since(ask, open_with):
     assert await ask("undo", id=first_undo) == {"label": "home", "restored": 1}
     await ask("delete", label="home")
     await ask("teach", label="home", strokes=OTHER, strictness=0.9)
-    assert (await ask("undo"))["restored"] == 1
-    home = await ask("show", label="home")
-    assert (len(home["examples"]), home["strictness"]) == (2, 0.9)
+    assert await ask("undo") == {"label": "home (old)", "restored": 2}
+    home, old = await ask("show", label="home"), await ask("show", label="home (old)")
+    assert (len(home["examples"]), home["strictness"], len(old["examples"]), old["strictness"]) == (1, 0.9, 2, None)
 
 
 async def test_deleted_ink_does_not_stay_for_ever(ask, monkeypatch):

@@ -73,9 +73,9 @@ async def test_a_kiosk_shows_what_is_about_to_fire_and_the_time_running_out(site
 
 async def test_a_kiosk_names_every_symbol_that_is_about_to_fire(site, client, open_page):
     page = await open_page(site.link("hall"))
-    await (await Hand.on(page)).draw([*shape("circle"), *shape("triangle", offset=(400, 100))])
-    await expect(page.locator("#verdict.guess #verdict-title")).to_have_text("circle, triangle")
-    assert [(await client.next("ink/hall/symbol"))["label"] for _ in range(2)] == ["circle", "triangle"]
+    await (await Hand.on(page)).draw([*shape("caret"), *shape("circle", offset=(400, 100))])
+    await expect(page.locator("#verdict.guess #verdict-title")).to_have_text("caret, circle")
+    assert [(await client.next("ink/hall/symbol"))["label"] for _ in range(2)] == ["caret", "circle"]
 
 
 async def test_the_first_stroke_after_cancelled_ink_says_how_long_ago_that_was(site, client, open_page):
@@ -117,7 +117,8 @@ async def test_a_stray_touch_does_not_hide_what_has_just_fired(site, client, ope
     assert (await client.next("ink/pad/rejected"))["reason"] == "too_little_ink"
     client.send("ink/pad/notify", b"This comes after both results", qos=1)
     await expect(page.locator("#notice")).to_be_visible()
-    await expect(page.locator("#verdict-title, #history strong")).to_have_text(["star"] * 2)
+    await expect(page.locator("#verdict")).to_have_text("Too little inkIt was ignored. Just before it, star was sent")
+    await expect(page.locator("#history strong")).to_have_text(["Too little ink", "star"])
 
 
 async def turn_the_screen(page, hand):

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from support.ink import shape, timed
 from support.pad import Hand, button, tap
+from support.processes import until
 
 STAR = shape("star")
 # In one stroke, so that a slow test machine can't pause in the middle of it.
@@ -159,3 +160,35 @@ async def test_a_drawing_that_was_nothing_fires_no_more_until_that_is_deleted(si
     await tap(page.get_by_label("Delete this example"))
     await expect(page.locator("dialog")).to_contain_text("Deleted 1 counter-example")
     assert (await core.request("recognize", {"strokes": lopsided}))["label"] == "check"
+
+
+async def test_only_the_drawing_that_is_like_another_symbol_is_redrawn(site, open_page):
+    page = await open_page(site.link())
+    hand = await open_teacher(page, "maze")
+    for drawing in (meander(), shape("star", scale=1.5, offset=(60, 40))):
+        await hand.draw(drawing)
+        await tap(button(page, "Next"))
+    await tap(button(page, "Save"))
+    await expect(page.locator("figcaption")).to_have_text(["Fine", "Like star"])
+    await tap(button(page, "Redraw drawing 2"))
+    await expect(page.locator("button.slot")).to_have_count(1)
+
+
+async def test_discarding_during_a_slow_save_leaves_nothing_saved(site, core, open_page):
+    page, sizes = await open_page(site.link()), []
+    core.on_library_changed.connect(lambda: sizes.append(examples(core, "maze")))
+    await (await open_teacher(page, "maze")).draw(meander())
+    async with core.library.lock:
+        await tap(button(page, "Save"))
+        await page.keyboard.press("Escape")
+        await expect(page.locator("dialog.question")).to_contain_text("takes the Save back")
+        await tap(button(page, "Discard"))
+    await until(lambda: sizes == [1, 0])
+
+
+async def test_a_symbol_that_a_counter_example_blocks_is_not_called_learnt(site, core, open_page):
+    await core.request("teach", {"nothing": True, "strokes": meander()})
+    page = await open_page(site.link())
+    await (await open_teacher(page, "maze")).draw(meander())
+    await tap(button(page, "Save"))
+    await expect(page.locator("dialog h2")).to_have_text("Saved, but it won't fire")

@@ -31,6 +31,8 @@ function corrections(drawing) {
   if (lesson) return learnt(drawing, lesson);
   const { label, suggestion } = drawing.result;
   const choose = (chosen) => attempt(() => teach(drawing, { label: chosen }));
+  const others = offers(drawing, OFFERS, choose);
+  const otherwise = suggestion || others.length ? "Other…" : label === null ? "Teach it…" : "Correct it…";
   return [
     suggestion
       ? note(
@@ -38,11 +40,11 @@ function corrections(drawing) {
           ["It was drawn again as ", h("strong", {}, labelText(suggestion))],
           chip("Learn it", () => choose(suggestion), { "aria-label": `Learn it as ${suggestion}` }),
         )
-      : [h("small", {}, "Was it"), offers(drawing, OFFERS, choose)],
+      : others.length > 0 && [h("small", {}, "Was it"), others],
     h(
       "span",
       { class: "links" },
-      link("Other…", () => openSheet(naming, { drawing })),
+      link(otherwise, () => openSheet(naming, { drawing })),
       label !== null && link("This was nothing", () => attempt(() => teach(drawing, { nothing: true }))),
     ),
   ];
