@@ -9,7 +9,7 @@ LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/
 	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
 	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: addon run test test-lowest lint lock weights character-weights stream-weights
+.PHONY: addon run test test-lowest lint lock weights character-weights stream-weights word-weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -46,6 +46,9 @@ character-weights: .venv/run.done
 
 stream-weights: .venv/run.done
 	$(BIN)/python -m training.streaming.fit $(ARGS)
+
+word-weights: .venv/dev.done
+	$(BIN)/python -m training.words $(ARGS)
 
 # Needs uv.
 lock:

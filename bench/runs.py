@@ -91,6 +91,8 @@ async def main(args):
     for drawing in read(args.file):
         if drawing.label in names and recognizer.recognize(drawing.strokes).label == names[drawing.label]:
             pool[names[drawing.label]].append(drawing.strokes)
+    # A class that is seldom right by itself is another symbol than the built-in one.
+    pool = {label: each for label, each in pool.items() if len(each) >= 20}
     runs = [run_of(pool, rng) for _ in range(args.runs)]
     async with rig("[pad]\nport = 0") as setup, listen(setup.broker.settings, "ink/+/symbol") as client:
         await asyncio.gather(*(by_publisher(setup, f"publisher{n}", strokes) for n, (_, strokes) in enumerate(runs)))

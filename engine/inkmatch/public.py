@@ -11,13 +11,15 @@ from inkmatch.packs import PACKS
 from inkmatch.packs.gestures import BUILTIN
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Symbol
-from inkmatch.streaming.decoder import read
 from inkmatch.streaming.delivery import SequenceCheck
 from inkmatch.streaming.events import Event, Preview
 from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
+from inkmatch.streaming.unread import Unread
+from inkmatch.streaming.whole import lessons, read, read_in_steps
 from inkmatch.text.expectation import NumberRange, Words
 from inkmatch.text.result import Text
+from inkmatch.words.reader import WordParams, word_reader
 
 __all__ = [
     "BUILTIN",
@@ -48,8 +50,13 @@ __all__ = [
     "SymbolOptions",
     "SymbolSet",
     "Text",
+    "Unread",
+    "WordParams",
     "Words",
     "as_strokes",
     "check_example",
+    "lessons",
     "read",
+    "read_in_steps",
+    "word_reader",
 ]

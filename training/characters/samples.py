@@ -29,7 +29,6 @@ MARKS = [
     star 1      4,20 10,0! 17,20! 0,7! 21,7! 4,20
     check 2     0,12 6,20! 20,0
     caret 1     0,20 13,0! 26,20
-    plus 2      10,0 10,20 | 0,10 20,10
     asterisk 1  10,0 10,20 | 1,4 19,16 | 19,4 1,16
     arrow 1     0,10 26,10 | 19,4 26,10! 19,16
     question 2  0,5 3,1 8,0 11,4 8,8 5,11 5,15 | 5,20 5.3,20.3
@@ -60,7 +59,7 @@ class Samples:
         self.rng, self.noise = Random(seed), np.random.default_rng(seed)
         self.forms = {kind: [form for form in forms() if form.characters == kind] for kind in kinds()[:-2]}
         self.shares = [DIGIT_SHARE if kind[0].isdigit() else 1 for kind in self.forms]
-        for rare in ("0", "-", "I"):
+        for rare in ("0", "-", "I", "+", "%"):
             self.shares[list(self.forms).index(rare)] = 0.5
         self.shares[list(self.forms).index("0O")] *= 1.4
         self.makers = {
@@ -92,6 +91,8 @@ class Samples:
         while True:
             form = self.form()
             strokes = form.strokes[: self.rng.randrange(len(form.strokes))]
+            if form.characters == "%":  # its first ring alone is a ring
+                strokes = form.strokes[:2] if len(form.strokes) > 2 else []
             if sum(map(len, strokes)) > 2 and form.characters not in ("0", "1", "7", "8", "Z", "Q", "G", "J", "U"):
                 return BEGINNING, writer.write(form._replace(strokes=strokes), in_order=True)
 

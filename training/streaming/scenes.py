@@ -102,7 +102,7 @@ class Scenes:
         elif lot < 0.82:
             library, kinds = rng.choice(self.taught), kinds | {"row": 24, "doodle": 26}
         else:
-            library = self.writing[rng.choice(["digits", "digits", "capitals"])]
+            library = self.writing[rng.choice(["digits", "digits", "digits", "capitals", "capitals"])]
             kinds = {"alone": 12, "run": 6, "doodle": 25, "tap": 3, "swipes": 6, "text": 48}
         (name,) = rng.choices(list(kinds), list(kinds.values()))
         self._hand, self._expect, self._thoughts = [], None, []
@@ -136,7 +136,7 @@ class Scenes:
         rng, side = self.rng, self._between(130, 330)
         habit = rng.choice([0.25, 0.6, 1, 1, 1])  # some hands always come back to one size and place
         drawings = []
-        for _ in range(rng.choice([2, 2, 3, 3, 4, 5])):
+        for _ in range(rng.choice([2, 2, 3, 3, 4, 5, 8])):
             centre = MIDDLE + habit * complex(rng.gauss(0, 60), rng.gauss(0, 25))
             drawings += self.alone(library, None, side * rng.lognormvariate(0, 0.22 * habit), centre)
         return in_turn(drawings, [self._between(330, 1700) for _ in drawings])
@@ -241,9 +241,9 @@ class Scenes:
         """One writer's characters side by side. Some writers stop to think, mostly after the first."""
         rng, name = self.rng, library.source if self.rng.random() < 0.7 else "digits"
         self._hand = rng.choice(self.sets[name])["hand"]
-        common = [4 if each["label"] in "01" else 1 for each in self._hand]  # and those are also gestures
+        common = [4 if each["label"] in "01OITX" else 1 for each in self._hand]  # and those are also gestures
         chosen = rng.choices(self._hand, common, k=rng.choice([1, 2, 2, 2, 3, 3, 4, 5]))
-        height, gap, edge, parts = self._between(70, 170), rng.uniform(0.03, 0.35), 60, []
+        height, gap, edge, parts = self._between(70, 170), rng.uniform(0.02, 0.35), 60, []
         for each in chosen:
             strokes = placed(each["strokes"], side := height * rng.uniform(0.88, 1.12), MIDDLE)
             width = (box(strokes)[1] - box(strokes)[0]).real
@@ -266,10 +266,35 @@ class Scenes:
         if name == "digits" and len(label) == 2 and label > "1" and rng.random() < 0.3:
             self._expect = NumberRange(10, 99)
         strokes = [stroke for part in parts for stroke in part.strokes]
+        if rng.random() < 0.15:
+            return [
+                Drawing(
+                    "text",
+                    label,
+                    strokes + shifted(self._ending(strokes), strokes[-1][-1][2] + self._between(200, 900)),
+                )
+            ]
         # By itself, a character that is also a gesture is meant as that.
         twin = self.built_in.recognizer.recognize(strokes).label if len(parts) == 1 else None
         meant = twin and library.recognizer.recognize(strokes).label == twin
         return [Drawing("symbol", twin, strokes) if meant else Drawing("text", label, strokes)]
+
+    def _ending(self, text):
+        """An underline, a ring or a check."""
+        rng, (low, high) = self.rng, box(text)
+        width, height, middle = (high - low).real, (high - low).imag, (low + high) / 2
+        label, side, centre = rng.choice(
+            [
+                (
+                    "swipe_right",
+                    max(width, height / 2) * rng.uniform(1, 1.3),
+                    middle + 1j * height * rng.uniform(0.62, 0.9),
+                ),
+                ("circle", abs(high - low) * rng.uniform(1.25, 1.6), middle),
+                ("check", height * rng.uniform(1, 1.4), middle + width / 2 + height),
+            ]
+        )
+        return self.alone(self.built_in, label, side, centre)[0].strokes[:1]
 
     def _between(self, low, high):
         return math.exp(self.rng.uniform(math.log(low), math.log(high)))

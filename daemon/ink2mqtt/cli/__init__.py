@@ -50,6 +50,7 @@ COMMANDS: dict[str, Command] = {
     "restore": backup.restore,
     "tablet": tablet.tablet,
     "teach": teach.teach,
+    "correct": teach.correct,
     "watch": watch.watch,
 }
 

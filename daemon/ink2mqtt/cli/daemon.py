@@ -1,5 +1,6 @@
 """How a command reaches a library: a running daemon's or, with --state-dir, a stopped one's."""
 
+import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -63,13 +64,31 @@ class Editor:
     daemon: Daemon
 
     def change(self, op: str, payload: dict[str, Any], done: str | Callable[[dict[str, Any]], str]) -> None:
-        answer = self.daemon.use(lambda library: library.request(op, payload))
+        answer = self.daemon.use(lambda library: _showing_download(library, op, payload))
         if self.as_json:
             print_json(answer)
         else:
             say(done if isinstance(done, str) else done(answer))
             if answer.get("warning"):
                 remark(f"warning: {answer['warning']}")
+
+
+async def _showing_download(library: "LibraryClient", op: str, payload: dict[str, Any]) -> dict[str, Any]:
+    """The first change that switches words on fetches their model."""
+    import asyncio
+
+    request = asyncio.ensure_future(library.request(op, payload))
+    with contextlib.ExitStack() as stack:
+        stack.callback(request.cancel)
+        advance, shown = None, 0
+        while not (await asyncio.wait([request], timeout=0.3))[0]:
+            if op in ("pack", "set") and (fetched := (await library.request("download", {}))["fetched"]):
+                advance = advance or stack.enter_context(
+                    progress("fetching the model for words, in kB", fetched[1] // 1000)
+                )
+                advance(fetched[0] // 1000 - shown)
+                shown = fetched[0] // 1000
+        return request.result()
 
 
 async def fetch(library: "LibraryClient", only: list[str] | None = None) -> dict[str, Any]:

@@ -41,7 +41,7 @@ ModeOption = Annotated[
     typer.Option(case_sensitive=False, help="In a sketch, symbols lie among other ink."),
 ]
 ExpectOption = Annotated[
-    str | None, typer.Option(metavar="MIN..MAX|WORD,...", help="The only text to accept, such as 5..30. '' is any.")
+    str | None, typer.Option(metavar="MIN..MAX|WORD,...", help="The only text to accept, such as 5..30,off. '' is any.")
 ]
 
 
@@ -49,13 +49,17 @@ def expected(text: str | None) -> dict[str, Any]:
     """What --expect adds to a request."""
     if text is None:
         return {}
-    if ".." not in text:
-        return {"expect": [word for word in map(str.strip, text.split(",")) if word] or None}
+    # A comma inside a range is a decimal one.
     number = r"\s*([-+]?\d+(?:[.,]\d+)?)\s*"
-    if not (ends := re.fullmatch(rf"{number}\.\.{number}", text)):
-        raise typer.BadParameter("a range is two numbers, such as 5..30", param_hint="--expect")
+    ends = re.search(rf"(?:^|,){number}\.\.{number}(?=,|$)", text)
+    rest = text.replace(ends[0], "", 1) if ends else text
+    if ".." in rest:
+        raise typer.BadParameter("give at most one range, of two numbers, such as 5..30", param_hint="--expect")
+    words = [word for word in map(str.strip, rest.split(",")) if word]
+    if not ends:
+        return {"expect": words or None}
     low, high = (float(end.replace(",", ".")) for end in ends.groups())
-    return {"expect": {"min": low, "max": high}}
+    return {"expect": {"min": low, "max": high} | ({"words": words} if words else {})}
 
 
 def describe_tablet(options: Mapping[str, Any]) -> str:
@@ -63,9 +67,9 @@ def describe_tablet(options: Mapping[str, Any]) -> str:
     if options.get("eager") is not None:
         words.append("eager" if options["eager"] else "not eager")
     if expect:
-        words.append(
-            "expects " + (",".join(expect) if isinstance(expect, list) else "{min:g}..{max:g}".format(**expect))
-        )
+        from ink2mqtt.protocol.listening import describe_expected
+
+        words.append(f"expects {describe_expected(expect)}")
     return ", ".join(words)
 
 

@@ -50,10 +50,11 @@ def recognize(
             raise typer.BadParameter("it draws a sketch, so give --mode sketch", param_hint="--output")
         if asked.get("expect") and not info["characters"]:
             raise typer.BadParameter(
-                "no text is read until `symbols pack digits on`, or letters", param_hint="--expect"
+                "no text is read until `symbols pack digits on`, letters or words", param_hint="--expect"
             )
         work = sum(len(drawing.strokes) for drawing in drawings) if sketching else len(drawings)
-        if work > MOST_REQUESTS and not daemon.state_dir:
+        # The daemon has the model for words.
+        if work > MOST_REQUESTS and not daemon.state_dir and "handwriting" not in info["characters"]:
             answer = _here(await fetch(library), info)
         else:
             answer = lambda ink: library.request("recognize", {**asked, "strokes": ink.strokes, "size": ink.size})  # noqa: E731
@@ -99,7 +100,7 @@ def _here(document: Result, info: Result) -> Callable[["Drawing"], Awaitable[Map
     async def answer(ink: "Drawing") -> Mapping[str, Any]:
         # The connection needs its turn, and so does Ctrl-C.
         await asyncio.sleep(0)
-        return await read(new_stream(), ink.strokes, ink.size)
+        return await read(new_stream(), ink.strokes, ink.size, lambda unread: asyncio.to_thread(unread.read))
 
     return answer
 
@@ -115,12 +116,13 @@ def _print_drawings(results: list[Result]) -> None:
 def _row(result: Result) -> tuple[str, ...]:
     others = [each for each in result["candidates"] if each["label"] != result["label"]]
     text = result["text"] and f'text "{result["text"]}"'
+    guess = f'"{result["guess"]}"' if result.get("guess") and not text else "-"
     return (
         result["place"],
         result["expected"] or "-",
         result["label"] or text or f"rejected: {result['reason'].replace('_', ' ')}",
         f"{result['score']:.2f}",
-        f"{others[0]['label']} {others[0]['score']:.2f}" if others else "-",
+        f"{others[0]['label']} {others[0]['score']:.2f}" if others else guess,
     )
 
 

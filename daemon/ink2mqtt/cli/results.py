@@ -24,8 +24,8 @@ def line(kind: str, message: dict[str, Any], when: str, note: str = "") -> str:
 
 
 def _closest(message: dict[str, Any]) -> str:
-    if characters := message.get("characters"):
-        return "read: " + "".join(each["label"] or "?" for each in characters)
+    if "guess" in message:
+        return f"perhaps: {message['guess']}"
     return "".join(f"closest: {each['label']} {each['score']:.2f}" for each in message["candidates"][:1])
 
 

@@ -133,12 +133,26 @@ def _switch(enabled: bool) -> Command:
 
 
 def pack(
-    name: Annotated[Literal["gestures", "digits", "letters", "shapes"], typer.Argument(case_sensitive=False)],
+    name: Annotated[Literal["gestures", "digits", "letters", "words", "shapes"], typer.Argument(case_sensitive=False)],
     state: Annotated[Literal["on", "off"], typer.Argument(case_sensitive=False)],
     editor: Editor,
 ) -> None:
     """Switch a pack of built-in symbols on or off, for all tablets that have no set."""
     editor.change("pack", {"name": name, "enabled": state == "on"}, f"the pack {name} is {state}")
+
+
+def words(
+    given: Annotated[list[str] | None, typer.Argument(metavar="[WORD...]", show_default=False)] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Favour these no longer.")] = False,
+    *,
+    editor: Editor,
+) -> None:
+    """List or add the words and names that the pack `words` favours. A correction adds its own."""
+    editor.change(
+        "words",
+        {"remove" if remove else "add": given or []},
+        lambda done: f"favoured: {', '.join(done['words']) or 'none'}",
+    )
 
 
 def set_(
@@ -184,6 +198,7 @@ COMMANDS: dict[str, Command] = {
     "enable": _switch(True),
     "disable": _switch(False),
     "pack": pack,
+    "words": words,
     "set": set_,
     "assign": assign,
     "import": import_,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ink2mqtt.cli.common import JsonOption
-from ink2mqtt.cli.daemon import Daemon
+from ink2mqtt.cli.common import Broker, JsonOption
+from ink2mqtt.cli.daemon import Daemon, Editor
 from ink2mqtt.cli.ink_options import FILES_HELP, NothingOption, ResultOption, Selection, SymbolFlags
 from ink2mqtt.cli.terminal import counted, print_json, print_table, remark, say
 from ink2mqtt.errors import UserError
@@ -77,6 +77,18 @@ def teach(
             show(await _from_tablet(library, {**request, "tablet": tablet, "timeout_s": timeout}))
 
     daemon.use(teach_all)
+
+
+def correct(
+    result: Annotated[str, typer.Argument(metavar="ID", help="From `watch` or `history`.", show_default=False)],
+    text: Annotated[str, typer.Argument(metavar="TEXT", show_default=False)],
+    as_json: JsonOption = False,
+    *,
+    broker: Broker,
+) -> None:
+    """Say what a number or a word was, so that it is read next time."""
+    editor = Editor(as_json=as_json, daemon=Daemon(broker.broker, None, broker.config))
+    editor.change("correct", {"result": result, "text": text}, f"learnt {text}")
 
 
 def confusions(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ink2mqtt.history.record import Record
-from ink2mqtt.protocol.results import InSketch, Rejection, ResultMessage, as_recognition, as_text
+from ink2mqtt.protocol.results import Rejection, ResultMessage, Revision, as_recognition, as_text
 from ink2mqtt.system import clock
 from ink2mqtt.system.signals import Signal
 from inkmatch import Preview, Symbol, Text
@@ -24,7 +24,10 @@ class ResultEvent:
     stale: bool = False
     sketch: bool = False
     replaces: tuple[str, ...] = ()
-    """In a sketch, the ids of the results that this one takes the place of."""
+    """The ids of the results that this one takes the place of: in a sketch, or as a text that has grown."""
+    replaced_text: str | None = None
+    busy: bool = False
+    """It may be words, but too many were waiting to be read."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     made_ms: float = field(default_factory=clock.now_ms)
 
@@ -39,8 +42,8 @@ class ResultEvent:
 
     @property
     def reason(self) -> "Rejection | None":
-        if self.stale:
-            return "stale"
+        if self.stale or self.busy:
+            return "stale" if self.stale else "busy"
         return "captured" if self.for_teaching and self.teachable else self.outcome.reason
 
     @property
@@ -54,12 +57,14 @@ class ResultEvent:
     @cached_property
     def message(self) -> ResultMessage:
         outcome, reason = self.outcome, self.reason
-        in_sketch: InSketch = {"mode": "sketch", "replaces": self.replaces} if self.sketch else {}
+        revision: Revision = {"mode": "sketch", "replaces": self.replaces} if self.sketch else {}
+        if self.replaced_text and not reason:
+            revision = {"replaces": self.replaces, "replaced_text": self.replaced_text}
         message: ResultMessage = {
             "id": self.id,
             "tablet": self.tablet,
             **(as_text(outcome) if isinstance(outcome, Text) else as_recognition(outcome)),
-            **in_sketch,
+            **revision,
             "strokes": outcome.strokes,
             "time": round(time.time(), 3),
             "late_ms": round(self.late_ms, 1),

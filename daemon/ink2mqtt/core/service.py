@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from ink2mqtt.core.correcting import Correcting
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events, ResultEvent
 from ink2mqtt.core.output import publish_events
@@ -18,6 +19,7 @@ from ink2mqtt.history.operations import Recalling
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.operations import dispatcher_for
+from ink2mqtt.library.words import WORDS
 from ink2mqtt.mqtt import BrokerError, OnMessage
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.outbox import Outbox
@@ -30,6 +32,7 @@ from ink2mqtt.system.signals import Signal
 DRAIN_S = 2.0
 # For the last messages to be acknowledged. A frozen broker must not hold up the exit.
 GOODBYE_S = 1.0
+WORDS_RETRY_S = 600
 
 
 class Core:
@@ -56,7 +59,7 @@ class Core:
         self.events.on_result.connect(self.teaching.hear_result)
         self.events.on_result.connect(self._keep)
         self.operations = dispatcher_for(library, self.teaching.find_ink)
-        self.operations.add(self.teaching, self.recalling, self)
+        self.operations.add(self.teaching, self.recalling, Correcting(library, self.teaching), self)
         self.request = self.operations.run
         self._responder = Responder(settings, self._link, presence.serving, self.counters, self.operations)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -125,6 +128,7 @@ class Core:
         if not self.settings.cluster.worker:
             self.spawn(self.library.load())
             self.spawn(self.history.run())
+        self.spawn(self._load_words())
         self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.publish_check.watch))
         self.spawn(self._expire_results())
 
@@ -141,10 +145,10 @@ class Core:
         self.teaching.stop()
         with contextlib.suppress(TimeoutError, BrokerError):
             async with asyncio.timeout(GOODBYE_S):
-                if self._responder.pending and self._presence.serving.is_set():
-                    await asyncio.wait(self._responder.pending, timeout=GOODBYE_S / 2)
+                if (waiting := self._responder.pending | self.library.handwriting.tasks) and self.serving.is_set():
+                    await asyncio.wait(waiting, timeout=GOODBYE_S / 2)
                 await self._presence.leave()
-        tasks = [*self._tasks, *self._responder.pending]
+        tasks = [*self._tasks, *self._responder.pending, *self.library.handwriting.tasks]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -156,6 +160,17 @@ class Core:
     def _keep(self, result: ResultEvent) -> None:
         if not result.tablet.startswith(TRIAL_PREFIX):
             self.history.keep(result.record)
+
+    async def _load_words(self) -> None:
+        """At the start, and when a worker's library switches them on. A failure is tried again now and then."""
+        changed = asyncio.Event()
+        self.library.on_changed.connect(changed.set)
+        await self.library.loaded.wait()
+        while not self.library.handwriting.ready:
+            changed.clear()
+            await self.library.load_words()
+            failed = self.library.handwriting.trouble and WORDS in self.library.vocabulary.packs
+            await (asyncio.sleep(WORDS_RETRY_S) if failed else changed.wait())
 
     async def _expire_results(self) -> None:
         while True:

@@ -213,7 +213,7 @@ class Tablet:
         self.stream = InkStream(shared.library.symbols_for(self.name), self._intake.params())
         self.stream.whole = self.name in shared.for_teaching
         self.stream.pauses = shared.paces.of(self.name)
-        self._announcer = Announcer(self.name, self.stream, shared.events)
+        self._announcer = Announcer(self.name, self.stream, shared.events, shared.library.handwriting)
 
     def _count_points(self) -> None:
         self._shared.points += self.stream.pending_points - self.points

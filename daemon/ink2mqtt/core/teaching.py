@@ -4,6 +4,7 @@ The ink may be with a worker. The signals ask for it there, and `deliver` brings
 """
 
 import asyncio
+import contextlib
 from collections import OrderedDict
 
 from ink2mqtt.core.events import ResultEvent
@@ -23,6 +24,10 @@ RECENT_RESULTS = 500
 RECENT_BYTES = 4 * 1024 * 1024
 # Larger drawings take milliseconds to copy, and are no one's symbols.
 RECENT_POINTS = 5000
+
+
+def _no_result(name: str) -> UserError:
+    return UserError(f"there is no recent result {quote(name)} with a whole drawing", "not_found")
 
 
 class Teaching:
@@ -55,6 +60,12 @@ class Teaching:
         record = self._recent.get(result_of(name))
         return record and record.ink_of(name)
 
+    async def record_of(self, name: str) -> Record:
+        record = self._recent.get(name) or await self._history.find(name)
+        if record is None or not record.teachable:
+            raise _no_result(name)
+        return record
+
     def forget(self, tablet: str) -> None:
         for record in [each for each in self._recent.values() if each.tablet == tablet]:
             self._recent_bytes -= self._recent.pop(record.id).size
@@ -63,9 +74,10 @@ class Teaching:
         if request.tablet:
             return await self._next_drawing(request.tablet, request.timeout_s)
         result = request.result or ""
-        if ink := self.recent_ink(result) or await self._history.ink_of(result):
-            return ink
-        missing = UserError(f"there is no recent result {quote(result)} with a whole drawing", "not_found")
+        with contextlib.suppress(UserError):
+            if ink := (await self.record_of(result_of(result))).ink_of(result):
+                return ink
+        missing = _no_result(result)
         if not self.has_workers or ("result", result) in self._wanted:
             raise missing
         self.on_recall(result)

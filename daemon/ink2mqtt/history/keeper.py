@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from ink2mqtt.errors import UserError
-from ink2mqtt.history.record import Record, result_of
+from ink2mqtt.history.record import Record
 from ink2mqtt.history.store import FILE_NAME, NewerFile, Store, erase, is_damage
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
@@ -83,10 +83,9 @@ class History:
         async with self._turn:
             return await self._in_thread(work)
 
-    async def ink_of(self, name: str) -> bytes | None:
+    async def find(self, name: str) -> Record | None:
         with contextlib.suppress(UserError):
-            if record := await self.read(lambda store: store.find(result_of(name))):
-                return record.ink_of(name)
+            return await self.read(lambda store: store.find(name))
         return None
 
     async def forget(self, tablet: str) -> None:

@@ -52,9 +52,8 @@ class Recalling:
         (found, following), results, turn = await self._history.read(fetch), [], TimeSlice()
         for record, later in found:
             result = record.result
-            for part in (result, *result.get("characters", ())):
-                example = (ink := record.ink_of(part["id"])) and self._library.catalog.with_ink(ink)
-                part["taught"] = {"example": example.id, "label": example.label or None} if example else None
+            example = self._library.catalog.with_ink(record.ink)
+            result["taught"] = {"example": example.id, "label": example.label or None} if example else None
             suggestion = None if result["taught"] else self._suggestion(record, later)
             results.append(result | {"ink": shown(record.ink), "teachable": record.teachable, "suggestion": suggestion})
             await turn.breathe()

@@ -45,6 +45,7 @@ class Record(NamedTuple):
             kind = Kind.OTHER
         packed = msgpack.packb({key: value for key, value in message.items() if key != "segments"})
         name, when, tablet, replaces = message["id"], message["time"], message["tablet"], message.get("replaces", ())
+        replaces = replaces if kind == Kind.SKETCHED else ()  # a text that was replaced had been published all the same
         return cls(name, when, tablet, int(kind), symbol, teachable, packed, pack_arrays(arrays), list(replaces))
 
     @classmethod

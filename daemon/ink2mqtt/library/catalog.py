@@ -110,6 +110,8 @@ class Setup:
     tablet_options: dict[str, dict[str, Any]] = field(default_factory=dict)
     shape_names: dict[str, str] = field(default_factory=dict)
     """The label of each of the shapes that was renamed."""
+    words: list[str] = field(default_factory=list)
+    """Those that the words pack favours."""
 
     @property
     def packs_on(self) -> frozenset[str]:
@@ -132,6 +134,7 @@ class Setup:
             self.packs if newer.packs is None else newer.packs,
             self.tablet_options | tablets,
             self.shape_names | newer.shape_names,
+            list({word.casefold(): word for word in (*self.words, *newer.words)}.values()),
         )
 
     def as_document(self) -> SetupDocument:
@@ -149,6 +152,8 @@ class Setup:
             document["tablet_options"] = self.tablet_options
         if self.shape_names:
             document["shape_names"] = self.shape_names
+        if self.words:
+            document["words"] = self.words
         return document
 
     @classmethod
@@ -162,6 +167,7 @@ class Setup:
             frozenset(document["packs"]) if "packs" in document else None,
             dict(document.get("tablet_options", {})),
             dict(document.get("shape_names", {})),
+            list(document.get("words", ())),
         )
 
 

@@ -1,6 +1,7 @@
 """The library in use: the catalog, with the settings laid over it, kept in step with the disk and the engine."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -12,13 +13,16 @@ from ink2mqtt.library.deletions import set_aside, undoable
 from ink2mqtt.library.matcher import Matcher, TimeSlice
 from ink2mqtt.library.store import Store
 from ink2mqtt.library.vocabulary import FORMS, Heard, Vocabulary
+from ink2mqtt.library.words import WORDS, Handwriting
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_LIBRARY_BYTES, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS
-from ink2mqtt.protocol.listening import NO_SYMBOLS, TABLET_OPTIONS
+from ink2mqtt.protocol.listening import MAX_FAVOURED, NO_SYMBOLS, TABLET_OPTIONS
 from ink2mqtt.protocol.responses import Entry, Listing
-from ink2mqtt.settings.engine import new_recognizer
+from ink2mqtt.settings.engine import expectation, new_recognizer
 from ink2mqtt.settings.model import Settings, TabletSettings
 from ink2mqtt.system.signals import Signal
 from inkmatch import PACKS, Strokes, SymbolSet
+
+log = logging.getLogger(__name__)
 
 
 def _fixed_by(settings: Settings) -> Setup:
@@ -50,6 +54,7 @@ class Library:
         self._store, self._for_streams = store, for_streams
         self.recognizer = new_recognizer(settings.recognition)
         self._matcher = Matcher(self.recognizer)
+        self.handwriting = Handwriting(settings)
         self._follow_catalog()
 
     async def load(self) -> None:
@@ -58,6 +63,25 @@ class Library:
             async with self.lock:
                 await self._sync()
                 self.loaded.set()
+            if not self._for_streams:
+                await self.load_words()
+
+    async def load_words(self) -> None:
+        """For a pack that is already on. Until it is loaded, and if it can't be, all else works without it."""
+        if WORDS in self.vocabulary.packs and not self.handwriting.ready:
+            try:
+                await self.handwriting.load()
+            except UserError as error:
+                log.warning("%s", error)
+                return
+            async with self.lock:
+                await self._follow()
+
+    async def retry_words(self) -> None:
+        """The same for a request, which holds the lock."""
+        if not self.handwriting.ready:
+            await self.handwriting.load()
+            await self._follow()
 
     async def change(self, add: Iterable[Example] = (), remove: Iterable[Example] = (), **setup: Any) -> None:
         """Commit a change that leaves the rest of the set-up as it is."""
@@ -80,6 +104,11 @@ class Library:
         change = replace(change, deletions=undoable(deletions, time.time()))
         if self._store:
             self._check_limits(change, len(taught.union(PACKS["gestures"].labels)))
+            for name, given in change.setup.tablet_options.items():
+                if "expect" in given and given != self.catalog.setup.tablet_options.get(name):
+                    expectation(given["expect"])  # the engine has checks of its own
+            if WORDS in after.packs and WORDS not in self.vocabulary.packs:
+                await self.handwriting.load()
         # A caller that is cancelled must not leave the disk, the catalog and the engine at odds.
         making = asyncio.ensure_future(self._make(change))
         try:
@@ -98,6 +127,9 @@ class Library:
         if self._store:
             await asyncio.to_thread(self._store.write, change, self.catalog)
         self.catalog.apply(change)
+        await self._follow()
+
+    async def _follow(self) -> None:
         self._follow_catalog()
         if self.loaded.is_set():
             await self._sync()
@@ -120,12 +152,15 @@ class Library:
     def _follow_catalog(self) -> None:
         self.vocabulary = self.vocabulary_with(self.catalog.setup, self.catalog.symbols)
         self.setup = self.vocabulary.setup
+        self.recognizer.word_params = self.handwriting.params(self.setup.words)
         self._views: dict[tuple[str | None, bool], SymbolSet] = {}
 
     def vocabulary_with(self, stored: Setup, taught: Collection[str]) -> Vocabulary:
         """As it would be. A shape that the settings switch off is off under any name."""
         names = {shape: label for shape, label in stored.shape_names.items() if shape not in self.fixed.builtin_off}
-        return Vocabulary(replace(stored, shape_names=names).joined(self.fixed), taught)
+        return Vocabulary(
+            replace(stored, shape_names=names).joined(self.fixed), taught, () if self.handwriting.ready else [WORDS]
+        )
 
     def tablet(self, name: str | None) -> TabletSettings:
         """Its settings, and where they are silent, what requests have said."""
@@ -220,6 +255,7 @@ class Library:
                 }
                 for name, forms in FORMS.items()
             ],
+            "words": setup.words,
             "counter_examples": len(self.catalog.symbols.get(NOTHING, ())),
             "deleted": [each.summary() for each in reversed(undoable(self.catalog.deletions, time.time()))],
             "fixed": {
@@ -248,6 +284,7 @@ class Library:
             ("examples (limits.examples)", examples, self.settings.limits.examples),
             ("bytes of ink", self.catalog.ink_bytes + more_bytes, MAX_LIBRARY_BYTES),
             ("symbols", symbols, MAX_SYMBOLS),
+            ("favoured words", len(setup.words), MAX_FAVOURED),
             ("sets", len(setup.sets), MAX_SETS),
             ("labels in all its sets and expected words", sum(map(len, members)), MAX_SET_MEMBERS),
             ("tablets with a set or options", len(setup.tablets.keys() | setup.tablet_options), MAX_ASSIGNMENTS),

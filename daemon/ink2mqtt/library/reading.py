@@ -1,13 +1,24 @@
 """Finished ink, such as a file's, read as a tablet's stream would: as a symbol, as text, or as a sketch."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ink2mqtt.library.matcher import TimeSlice
 from ink2mqtt.protocol.results import as_recognition, as_text
-from inkmatch import Event, InkStream, Strokes, Symbol, Text, as_strokes
-from inkmatch import read as read_whole
+from inkmatch import (
+    Event,
+    InkStream,
+    Result,
+    StreamParams,
+    Strokes,
+    Symbol,
+    SymbolSet,
+    Text,
+    Unread,
+    as_strokes,
+    read_in_steps,
+)
 from inkmatch.limits import MAX_NUMBER, Size
 
 # For ink without times: an ordinary stroke, and the pause before the next.
@@ -15,12 +26,25 @@ STROKE_MS = 300
 PAUSE_MS = 200
 
 
-async def read(stream: InkStream, strokes: Strokes, size: Size | None) -> Mapping[str, Any]:
+ReadWords = Callable[[Unread], Awaitable[Symbol | Text]]
+
+
+async def read_drawing(
+    symbols: SymbolSet, strokes: Strokes, params: StreamParams, read_words: ReadWords
+) -> Result | Text:
+    turn = TimeSlice()
+    for outcome in read_in_steps(symbols, strokes, size=params.size, expect=params.expect):  # noqa: B007
+        await turn.breathe()
+    assert outcome is not None
+    return await read_words(outcome) if isinstance(outcome, Unread) else outcome
+
+
+async def read(stream: InkStream, strokes: Strokes, size: Size | None, read_words: ReadWords) -> Mapping[str, Any]:
     """The stream must be new."""
     params = stream.params
     size = params.size or size
     if params.mode != "sketch":
-        outcome = read_whole(stream.recognizer, strokes, size=size, expect=params.expect)
+        outcome = await read_drawing(stream.recognizer, strokes, replace(params, size=size), read_words)
         return {
             "text": None,
             "number": None,

@@ -50,8 +50,9 @@ class Heard(NamedTuple):
 class Vocabulary:
     """For one state of the library."""
 
-    def __init__(self, setup: Setup, taught: Collection[str]) -> None:
-        self.setup = setup
+    def __init__(self, setup: Setup, taught: Collection[str], unavailable: Collection[str] = ()) -> None:
+        """Nobody listens for the `unavailable` packs."""
+        self.setup, self._unavailable = setup, unavailable
         self.taught = frozenset(taught) - {NOTHING}
         self.members = {member: forms for member, forms in MEMBERS.items() if member not in self.taught}
         """A symbol that was stored under the name of one keeps it."""
@@ -136,7 +137,8 @@ class Vocabulary:
         taught = labels.union(map(self.label_of, named)).intersection(self.taught) - setup.off
         for label, own in self.forms.items():
             for form in () if label in setup.off or label in setup.builtin_off else own:
-                if form in named or (label in labels and form.pack in setup.packs_on):
+                wanted = form in named or (label in labels and form.pack in setup.packs_on)
+                if wanted and form.pack not in self._unavailable:
                     forms.setdefault(form.pack, []).append(form.name)
                     built_in.add(label)
                     characters += [label] * form.character

@@ -179,6 +179,16 @@ class DefineSet(Request):
         return self
 
 
+class Favour(Request):
+    add: Labels = []
+    remove: Labels = []
+
+
+class Correct(Request):
+    result: Token
+    text: Label
+
+
 class Assign(OfTablet):
     set: Label | None
 
@@ -268,6 +278,7 @@ class Import(Request):
     shape_names: dict[Label, Label] = Field({}, max_length=MAX_SYMBOLS)
     sets: dict[Label, Labels] = Field({}, max_length=MAX_SETS)
     tablets: dict[TabletName, Label] = Field({}, max_length=MAX_ASSIGNMENTS)
+    words: Labels = []
     replace: bool = False
     upload: Token | None = None
     part: int = 0

@@ -89,6 +89,7 @@ class Listing(SwitchedOff):
     tablets: dict[str, str]
     tablet_options: dict[str, dict[str, Any]]
     packs: list[PackEntry]
+    words: list[str]
     counter_examples: int
     deleted: list[Undoable]
     fixed: Fixed
@@ -144,6 +145,7 @@ class SetupDocument(TypedDict, total=False):
     packs: list[str]
     tablet_options: dict[str, dict[str, Any]]
     shape_names: dict[str, str]
+    words: list[str]
 
 
 class Exported(Page, SetupDocument):
@@ -186,6 +188,22 @@ class DefinedSet(TypedDict):
     warning: str | None
 
 
+class Download(TypedDict):
+    fetched: tuple[int, int] | None
+
+
+class Favoured(TypedDict):
+    words: list[str]
+
+
+class Corrected(Favoured):
+    """`words` are those that were not favoured before."""
+
+    text: str
+    ids: list[int]
+    warning: str | None
+
+
 class ForTablet(TypedDict):
     tablet: str
 
@@ -218,6 +236,7 @@ class Description(SwitchedOff):
     characters: list[str]
     packs: list[str]
     shape_names: dict[str, str]
+    words: dict[str, Any]
     choice: dict[str, Any] | None
     """The taught and the built-in symbols that it is limited to."""
 

@@ -10,7 +10,7 @@ MAX_CANDIDATES = 5
 # A scribble can have thousands, and a result has to stay a small message.
 MAX_SEGMENTS = 500
 
-Rejection: TypeAlias = "Reason | Literal['captured', 'stale']"
+Rejection: TypeAlias = "Reason | Literal['captured', 'stale', 'busy']"
 
 
 class Scored(TypedDict):
@@ -45,15 +45,17 @@ class Recognition(Guess):
     text: NotRequired[str | None]
     number: NotRequired[float | None]
     characters: NotRequired[list[Character]]
+    guess: NotRequired[str]
     continued: NotRequired[Literal[True]]
 
 
-class InSketch(TypedDict, total=False):
+class Revision(TypedDict, total=False):
     mode: Literal["sketch"]
     replaces: Sequence[str]
+    replaced_text: str
 
 
-class ResultMessage(Recognition, InSketch):
+class ResultMessage(Recognition, Revision):
     id: str
     tablet: str
     strokes: Sequence[int]
@@ -66,6 +68,7 @@ class PreviewMessage(Guess):
     labels: Sequence[str]
     text: str | None
     wait_ms: int | None
+    writing: bool
 
 
 class ErrorMessage(TypedDict):
@@ -106,6 +109,7 @@ def as_text(text: "Text") -> Recognition:
         "score": round(text.score, 4),
         "reason": text.reason,
         "characters": characters,
+        "guess": text.guess,
         "candidates": [],
         "bbox": list(text.bbox),
         "angle": 0,
@@ -120,6 +124,7 @@ def as_preview(tablet: str, preview: "Preview") -> PreviewMessage:
         "label": preview.label,
         "labels": preview.labels,
         "text": preview.text,
+        "writing": preview.writing,
         "score": round(preview.score, 4),
         "wait_ms": None if preview.wait_ms is None else round(preview.wait_ms),
         "segments": _segments(preview.segments[-MAX_SEGMENTS:]),

@@ -10,6 +10,7 @@ from inkmatch import (
     Recognizer,
     SegmentParams,
     StreamParams,
+    WordParams,
     Words,
 )
 
@@ -31,17 +32,29 @@ def stream_params(recognition: RecognitionSettings, tablet: TabletSettings, prev
         preview_ms=recognition.preview_ms if preview or tablet.preview else None,
         mode=tablet.mode or "gestures",
         eager=recognition.eager if tablet.eager is None else tablet.eager,
-        expect=_expectation(tablet.expect) if tablet.expect else None,
+        expect=expectation(tablet.expect) if tablet.expect else None,
     )
 
 
-def _expectation(expected: Expected) -> NumberRange | Words:
-    return Words(tuple(expected)) if isinstance(expected, list) else NumberRange(expected["min"], expected["max"])
+def expectation(expected: Expected) -> NumberRange | Words:
+    if isinstance(expected, list):
+        return Words(expected)
+    numbers = NumberRange(expected["min"], expected["max"])
+    return Words(expected["words"], numbers) if "words" in expected else numbers
+
+
+def word_params(settings: Settings) -> WordParams:
+    return WordParams(settings.words.language, model=settings.words.model, cache=settings.state_dir / "models")
 
 
 def check_with_engine(settings: Settings) -> None:
     """The part of validating settings that only the engine can do."""
     new_recognizer(settings.recognition)
+    for name, tablet in settings.tablets.items():
+        try:
+            stream_params(settings.recognition, tablet)
+        except InkError as error:
+            raise SetupError(f"bad settings: tablets.{name}: {error}") from None
     builtin = dict.fromkeys(label for pack in PACKS.values() for label in pack.labels)
     for label in settings.symbols.builtin_off:
         if label not in builtin:

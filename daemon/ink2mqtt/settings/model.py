@@ -197,6 +197,11 @@ class SymbolSettings(Section):
         return self
 
 
+class WordSettings(Section):
+    language: Annotated[str, AfterValidator(str.lower)] = Field("en", pattern="^[A-Za-z]{2,3}$")
+    model: UserPath | None = None
+
+
 class TabletSettings(Section):
     wait_ms: Wait | None = None
     size: Annotated[tuple[float, float], AfterValidator(_check_size)] | None = None
@@ -288,6 +293,7 @@ class Settings(Section):
     embedded: EmbeddedSettings = EmbeddedSettings()
     recognition: RecognitionSettings = RecognitionSettings()
     symbols: SymbolSettings = SymbolSettings()
+    words: WordSettings = WordSettings()
     tablets: dict[TabletName, TabletSettings] = {}
     limits: LimitSettings = LimitSettings()
     history: HistorySettings = HistorySettings()

@@ -144,6 +144,7 @@ async def open_library(settings: Settings, direct: bool = False) -> AsyncIterato
 async def _direct(settings: Settings) -> AsyncIterator[Ask]:
     from ink2mqtt.history.keeper import History
     from ink2mqtt.history.operations import Recalling
+    from ink2mqtt.history.record import result_of
     from ink2mqtt.library.live import Library
     from ink2mqtt.library.operations import dispatcher_for
     from ink2mqtt.library.store import Store
@@ -152,7 +153,8 @@ async def _direct(settings: Settings) -> AsyncIterator[Ask]:
     async def find_ink(request: InkSource) -> bytes:
         if request.result is None:
             raise UserError("ink from a tablet needs a running daemon", "unavailable")
-        if ink := await history.ink_of(request.result):
+        record = await history.find(result_of(request.result))
+        if ink := record and record.ink_of(request.result):
             return ink
         raise UserError(f"the history has no result {quote(request.result)} with a whole drawing", "not_found")
 

@@ -1,7 +1,7 @@
 """Pen events, gathered into strokes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -126,6 +126,13 @@ def join_bounces(earlier: list[Stroke], stroke: Stroke, taken: Callable[[Stroke]
 def strokes_of(drawing: Strokes, segmenting: SegmentParams) -> list[Stroke]:
     """A whole drawing's, as a stream would have them."""
     strokes: list[Stroke] = []
+    for _ in strokes_in_turn(drawing, segmenting, strokes):
+        pass
+    return strokes
+
+
+def strokes_in_turn(drawing: Strokes, segmenting: SegmentParams, strokes: list[Stroke]) -> Iterator[None]:
+    """Adds one to `strokes` at each step."""
     lifted = math.nan
     for index, points in enumerate(as_strokes(drawing)):
         pause = _time(points[0].tolist()) - lifted
@@ -133,7 +140,7 @@ def strokes_of(drawing: Strokes, segmenting: SegmentParams) -> list[Stroke]:
         stroke = _clean_stroke(index, [points], Ink([points], segmenting), known, math.inf if known is None else known)
         strokes.append(join_bounces(strokes, stroke))
         lifted = _time(points[-1].tolist())
-    return strokes
+        yield
 
 
 def ink_of(strokes: Sequence[Stroke], segmenting: SegmentParams) -> Ink:

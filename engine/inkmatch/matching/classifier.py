@@ -23,6 +23,7 @@ from inkmatch.matching.tables import Tables
 from inkmatch.matching.twins import WRONG_WAY, Twin, check_direction, twin_of
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Classification, Reason, Result
+from inkmatch.words.reader import WordReader
 
 # The evidence by which the best must lead at the default strictness: odds of 5 to 3.
 LEAD = 0.5
@@ -51,6 +52,8 @@ class Classifier:
         self.entries = sorted(entries, key=lambda entry: not entry.examples)
         """Those that are matched, then those that are read."""
         self.method = method
+        self.words: WordReader | None = None
+        """Where the symbols include handwriting."""
         self._strictness = strictness
         self._library = library
         self._tables: Tables = library._tables if library else Tables(method)

@@ -222,6 +222,6 @@ def built_in(
     if form is None:
         drawings = [each for some in pack.near_misses.values() for each in some]
     else:
-        drawings = [] if pack.reader else list(pack.forms[form])
+        drawings = [] if pack.reader or pack.words else list(pack.forms[form])
     examples = (Example(Ink(as_strokes(each), segmenting), method, options.rotation == "any") for each in drawings)
     return Entry(method, label, options, dict(enumerate(examples)), pack, form)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from inkmatch.ink.drawing import Floats
 from inkmatch.matching.drawing_features import Contender, DrawingFeatures
 from inkmatch.matching.library import Entry
+from inkmatch.packs.characters import TWINS
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,18 @@ def give_precedence(
             if other.entry.label == label:
                 continue
             if pack is None and other.entry.pack:
+                if label in written and (
+                    _comes_first(other.entry, first.entry, written) or _twins(label, other.entry.label)
+                ):
+                    continue  # one's own O is as much a 0 and a circle as the built-in one is
                 resemblance = max(0, float(usual(first.entry)[other.place]) - PRECEDENCE.resembling)
                 other.bonus = min(other.bonus, -PRECEDENCE.taught_first - resemblance)
             elif pack and pack is not other.entry.pack and _comes_first(first.entry, other.entry, written):
                 other.evidence = min(other.evidence, first.evidence - PRECEDENCE.gesture_first)
+
+
+def _twins(*labels: str | None) -> bool:
+    return any(set(labels) == set(pair) for pair in TWINS)
 
 
 def _comes_first(first: Entry, other: Entry, written: Container[str | None]) -> bool:

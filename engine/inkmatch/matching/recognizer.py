@@ -28,9 +28,11 @@ from inkmatch.matching.prefixes import with_prefixes
 from inkmatch.packs import PACKS
 from inkmatch.packs.pack import Pack
 from inkmatch.packs.shapes import SHAPES
+from inkmatch.packs.words import WORDS
 from inkmatch.results import Candidate, Result
+from inkmatch.words.reader import WordParams, word_reader
 
-_DEFAULT_SEGMENTING = SegmentParams()
+_DEFAULT_SEGMENTING, _DEFAULT_WORDS = SegmentParams(), WordParams()
 
 
 class SymbolSet(ABC):
@@ -82,6 +84,7 @@ class Recognizer(SymbolSet):
         self._counter_examples: dict[int, Entry] = {}
         self._on: dict[Pack, frozenset[str]] = {}
         self._shape_names: dict[str, str] = {}
+        self._word_params = _DEFAULT_WORDS
         self._owners: dict[int, str] = {}
         self._handles = count()
         self._classifiers: dict[_Choice | None, Classifier] = {}
@@ -94,9 +97,11 @@ class Recognizer(SymbolSet):
         *,
         strictness: float = DEFAULT_STRICTNESS,
         segmenting: SegmentParams = _DEFAULT_SEGMENTING,
+        words: WordParams = _DEFAULT_WORDS,
     ) -> Self:
         """A recogniser that holds these packs of built-in symbols."""
         recognizer = cls(method, strictness=strictness, segmenting=segmenting)
+        recognizer.word_params = words
         for pack in _packs(packs):
             recognizer.use_pack(pack.name)
         return recognizer
@@ -105,6 +110,19 @@ class Recognizer(SymbolSet):
     def labels(self) -> list[str]:
         built_in = (self._name(pack, form) for pack, on in self._on.items() for form in pack.labels if form in on)
         return list(dict.fromkeys([*built_in, *self._taught]))
+
+    @property
+    def word_params(self) -> WordParams:
+        """How the `words` pack reads."""
+        return self._word_params
+
+    @word_params.setter
+    def word_params(self, params: WordParams) -> None:
+        if params != self._word_params:
+            if self._on.get(WORDS):
+                word_reader(params)
+            self._word_params = params
+            self._classifiers.clear()
 
     @property
     def classifier(self) -> Classifier:
@@ -131,6 +149,8 @@ class Recognizer(SymbolSet):
         """Say which of a pack's symbols are on: all of them by default."""
         pack, chosen = _forms(name, labels)
         if chosen != self._on.get(pack, frozenset()):
+            if pack is WORDS and chosen:
+                word_reader(self._word_params)  # if words can't be read, the pack stays off
             self._on[pack] = chosen
             self._classifiers.clear()
 
@@ -259,9 +279,13 @@ class Recognizer(SymbolSet):
 
     def _new_classifier(self, choice: "_Choice | None") -> Classifier:
         library = None if choice is None else self.classifier
-        classifier = self._classifiers[choice] = Classifier(
-            self._method, self._entries(choice), self._strictness, library
+        entries = list(self._entries(choice))
+        classifier = Classifier(
+            self._method, (each for each in entries if each.pack is not WORDS), self._strictness, library
         )
+        if any(each.pack is WORDS for each in entries):
+            classifier.words = word_reader(self._word_params)
+        self._classifiers[choice] = classifier
         return classifier
 
     def _entries(self, choice: "_Choice | None") -> Iterator[Entry]:
@@ -298,6 +322,8 @@ class _View(SymbolSet):
         self.segmenting = recognizer.segmenting
         self._recognizer = recognizer
         self._choice = choice
+        if dict(choice.forms).get(WORDS):
+            word_reader(recognizer.word_params)  # any fault is told now, and not at a pen-up
 
     @property
     def classifier(self) -> Classifier:

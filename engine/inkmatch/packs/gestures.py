@@ -26,6 +26,6 @@ GESTURES = Pack(
     "gestures",
     BUILTIN,
     near_misses=_rows("near-miss"),
-    before_characters=frozenset({"circle", "cross", "swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
+    before_characters=frozenset({"circle", "cross", "plus", "swipe_left", "swipe_right", "swipe_up", "swipe_down"}),
     reversible_labels=frozenset({"circle", "spiral"}),
 )

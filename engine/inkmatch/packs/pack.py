@@ -16,6 +16,8 @@ class Pack:
     """Each label's ideal drawings: its thumbnail first and, unless there is a reader, its examples."""
     characters: bool = False
     """Whether its symbols are written in a row, to make a text."""
+    words: bool = False
+    """Whether its one symbol stands for all handwriting, which `inkmatch.words` reads."""
     reader: Callable[[Ink], Floats] | None = None
     """Gives the evidence for each of `labels`, as log-odds: above 0 accepts."""
     near_misses: Mapping[str, Sequence[Drawing]] = field(default_factory=dict)

@@ -1,29 +1,29 @@
 """The grouping for a panel: it reports the likeliest reading of the pending strokes, as symbols, a text or nothing.
 
 The lattice owns the pending strokes. The decoder adds what was reported just before them, which shows a swipe to be a
-repeat, and ink to have come too late for the drawing that it belongs to.
+repeat, a text to go on, and ink to have come too late for the drawing that it belongs to.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+from operator import attrgetter
 
-from inkmatch.ink.drawing import Box, Strokes
-from inkmatch.ink.spacing import clearance
-from inkmatch.ink.strokes import Stroke, strokes_of
+from inkmatch.ink.drawing import Box
+from inkmatch.ink.spacing import box_of, clearance
+from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
-from inkmatch.limits import LONGEST_PAUSE_MS, Size
-from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.results import Result
+from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.streaming import wait
 from inkmatch.streaming.events import Outcome
+from inkmatch.streaming.features import step_aside
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.lattice import BEAM, Lattice, Reading
-from inkmatch.streaming.outcomes import symbol_of, text_of
-from inkmatch.streaming.params import StreamParams
-from inkmatch.streaming.runs import Run, refused
-from inkmatch.streaming.weights import Features
-from inkmatch.text.expectation import Expectation
+from inkmatch.streaming.outcomes import indices_of, symbol_of, text_of
+from inkmatch.streaming.runs import NEWEST, Run, refused
+from inkmatch.streaming.unread import Unread
 from inkmatch.text.result import Text
+from inkmatch.weights import Features
 
 # A run is reported before the wait is over if every reading in the beam begins with it, and its odds of being only the
 # beginning of a symbol are below this. With more runs than the second figure behind it, it is reported anyway.
@@ -35,7 +35,9 @@ RETRY_MS = 1000
 # Ink that came too late is tried with up to this many strokes before it, where it lies this near.
 LATE_STROKES, LATE_CLEARANCE = 6, 1
 # It goes on with a text if it begins this soon after the wait ran out, within this many heights of the last character.
-LATE_TEXT_MS, LATE_TEXT_GAP = 1500, 0.7
+LATE_TEXT_MS, LATE_TEXT_GAP = 3000, 0.7
+# The next word may stand further off.
+LATE_WORD_GAP = 1.2
 
 
 class Decoder:
@@ -45,12 +47,14 @@ class Decoder:
         self._setting: tuple[object, ...] = ()
         self._reported: list[Reading] = []
         self._rejected: tuple[Stroke, ...] = ()  # reported, but still in the lattice
+        self._text: tuple[Stroke, ...] = ()  # of the last report, if that was writing which may go on
         self._wait = 0.0
         self._waited = 0.0  # if that is why the last run was reported
 
     def add(self, stroke: Stroke) -> Sequence[Outcome]:
         lattice, settled = self._with(stroke), []
-        while self._context.divides and (first := self._settled()):
+        # Any run may turn out to be a letter of a word.
+        while self._context.divides and not self._context.words and (first := self._settled()):
             settled += self._report([first])
             lattice.settle(first)
         return settled
@@ -69,24 +73,28 @@ class Decoder:
     def guess(self, stroke: Stroke | None) -> Sequence[Outcome]:
         if stroke is not None:
             self._with(stroke)
-        outcomes = self._outcomes(self._unreported(self._best()))[0]
+        steps = self._best()
+        reports = self._with_words(steps, self._outcomes(self._unreported(steps))[0])
         if stroke is not None:
             self._lattice.pop()
-        return outcomes
+        return reports
 
     def flush(self, timed_out: bool) -> Sequence[Outcome]:
-        steps = self._best()
-        outcomes, last = self._report(steps), steps[-1]
+        steps, strokes = self._best(), tuple(self._lattice.strokes)
+        reports, last = self._with_words(steps, self._report(steps)), steps[-1]
         self._waited = self._wait if timed_out and self._context.divides else 0
         # A doodle may go on after all, and its next stroke must not be taken by itself.
         goes_on = self._waited >= RETRY_MS and last.kind == "nothing" and not last.run.tap
         self._rejected = last.run.strokes[-LATE_STROKES:] if goes_on else ()
+        newest = reports[-1] if reports and self._waited >= LONGEST_PAUSE_MS else None
+        written = newest.strokes if isinstance(newest, Unread) or (isinstance(newest, Text) and newest.text) else ()
+        self._text = tuple(stroke for stroke in strokes if stroke.index in written)
         self._lattice.reset([*self._rejected])
-        return outcomes
+        return reports
 
     def clear(self) -> None:
         self._lattice.reset([])
-        self._reported, self._rejected, self._waited = [], (), 0
+        self._reported, self._rejected, self._text, self._waited = [], (), (), 0
 
     def risks(self) -> tuple[list[wait.Risk], Features]:
         """That more ink comes, and the pace at which it would."""
@@ -95,14 +103,61 @@ class Decoder:
         return wait.risks(self._lattice, self._just_before(self._lattice.strokes[0])), pace
 
     def _fitted_wait(self) -> float:
-        return wait.wait_ms(*self.risks(), self._best())
+        steps, (risks, pace) = self._best(), self.risks()
+        words, last = self._context.words is not None, steps[-1]
+        if words and self._lattice.run(tuple(self._lattice.strokes)).writing.finished:
+            return wait.SHORTEST_MS
+        if last.kind == "text" and last.text and last.text.text and last.run.writing.finished:
+            return wait.SHORTEST_MS
+        fitted = wait.wait_ms(risks, pace, steps)
+        if not words:
+            return fitted
+        shape = last.run.shape
+        no_letter = not (shape["plain"] or shape["like_writing"] or shape["small"]) or (
+            len(steps) > 1 and fitted <= CONCLUSIVE_MS
+        )
+        return (
+            fitted
+            if _are_gestures(steps) and no_letter and last.kind == "symbol"
+            else max(fitted, wait.for_words(pace))
+        )
 
     def _with(self, stroke: Stroke) -> Lattice:
         lattice = self._current()
-        if stroke.absence >= LONGEST_PAUSE_MS and tuple(lattice.strokes) == self._rejected:
-            lattice.reset([])
+        if tuple(lattice.strokes) in ((), self._rejected):
+            if self._text and self._goes_on(stroke):
+                self._rejected = self._text
+                lattice.reset([*self._text])
+            elif stroke.absence >= LONGEST_PAUSE_MS:
+                lattice.reset([])
         lattice.strokes.append(stroke)
         return lattice
+
+    def _goes_on(self, stroke: Stroke) -> bool:
+        """Whether this is more of the text that was reported last."""
+        if stroke.absence >= self._waited + LATE_TEXT_MS or not self._context.divides:
+            return False
+        gap = LATE_WORD_GAP if self._context.words else LATE_TEXT_GAP
+        return _goes_on_from(box_of(self._text[-NEWEST:]), stroke.bbox, gap)
+
+    def _with_words(self, steps: list[Reading], outcomes: list[Outcome]) -> Sequence[Outcome]:
+        """Where words are read, all the strokes are one report, unless they are plainly gestures."""
+        if not (self._context.words and outcomes):
+            return outcomes
+        first, *rest = steps
+        stray = bool(rest) and first.run.tap and clearance(first.run.box, box_of(self._lattice.strokes[1:])) > 0.3
+        stray = stray and first.run.strokes[0] not in self._rejected
+        taps, steps, outcomes = outcomes[:stray], steps[stray:], outcomes[stray:]
+        strokes = sorted((stroke for step in steps for stroke in step.run.strokes), key=lambda stroke: stroke.index)
+        new = tuple(stroke for stroke in strokes if stroke not in self._rejected)
+        otherwise = outcomes[0]
+        if len(outcomes) > 1 or len(new) < len(strokes):
+            otherwise = outcome_of(Reading(None, Run(new, self._context), "nothing", [], 0), len(new) < len(strokes))
+        found = unread(steps, otherwise, self._replaced(strokes))
+        return [*taps, found] if found else [*taps, *outcomes]
+
+    def _replaced(self, strokes: Sequence[Stroke]) -> tuple[tuple[int, ...], ...]:
+        return (indices_of(self._text),) if self._text and self._text[0] in strokes else ()
 
     def _current(self) -> Lattice:
         """The pending strokes are read afresh when the library or a setting has changed."""
@@ -133,11 +188,13 @@ class Decoder:
         return runs_behind <= BEAM.late_runs and wait.symbol_risk(step.run).odds > SETTLED_ODDS
 
     def _unreported(self, steps: list[Reading]) -> list[Reading]:
-        """What is left of a run that began with rejected ink is rejected too."""
+        """What is left of a run that began with reported ink is rejected, unless all of it is a longer text."""
         result = []
         for step in steps:
             strokes = tuple(stroke for stroke in step.run.strokes if stroke not in self._rejected)
-            if strokes == step.run.strokes:
+            if strokes == step.run.strokes or (
+                strokes and step.text and step.text.text and self._replaced(step.run.strokes)
+            ):
                 result.append(step)
             elif strokes:
                 result.append(Reading(None, Run(strokes, self._context), "nothing", [], 0))
@@ -158,8 +215,11 @@ class Decoder:
 
     def _outcomes(self, steps: list[Reading]) -> tuple[list[Outcome], float]:
         """And the pause that outlasted the wait, if the first of these is the rest of what was reported before it."""
-        late = self._late(steps[0]) if self._waited and self._context.divides else 0
-        return [_outcome(step, bool(late) and step is steps[0]) for step in steps], late
+        late = self._late(steps[0]) if steps and self._waited and self._context.divides else 0
+        outcomes = [outcome_of(step, bool(late) and step is steps[0]) for step in steps]
+        if steps and (replaced := self._replaced(steps[0].run.strokes)):
+            outcomes[0] = replace(outcome_of(steps[0]), replaces=replaced)
+        return outcomes, late
 
     def _just_before(self, stroke: Stroke) -> list[Reading]:
         return self._reported if stroke.absence < LONGEST_PAUSE_MS else []
@@ -167,10 +227,12 @@ class Decoder:
     def _late(self, step: Reading) -> float:
         """The longest pause in the text or symbol that this run would have completed, or 0 if there is none."""
         run, first, before = step.run, step.run.strokes[0], self._reported[-1]
+        if self._text and self._lattice.strokes[:1] == [self._text[0]]:
+            return self._lattice.strokes[len(self._text)].pause or 1
         if before.text or step.text:
             last = before.text.spelling.parts[-1].piece.box if before.text else before.run.box
             soon = self._waited >= LONGEST_PAUSE_MS and first.absence < self._waited + LATE_TEXT_MS
-            return (first.pause or 1) if soon and _goes_on_from(last, first.bbox) else 0
+            return (first.pause or 1) if soon and _goes_on_from(last, first.bbox, LATE_TEXT_GAP) else 0
         strokes, labels = run.strokes, {None, run.label}
         for earlier in reversed([] if run.tap else self._just_before(first)):
             strokes = (*earlier.run.strokes, *strokes)
@@ -183,13 +245,50 @@ class Decoder:
         return 0
 
 
-def _goes_on_from(character: Box, stroke: Box) -> bool:
-    left, top, right, bottom = character
+def _goes_on_from(writing: Box, stroke: Box, gap: float) -> bool:
+    left, top, right, bottom = writing
     height, middle = bottom - top, (stroke[1] + stroke[3]) / 2
-    return (left + right) / 2 < stroke[0] < right + LATE_TEXT_GAP * height and top < middle < bottom + height / 4
+    return (
+        max((left + right) / 2, right - height / 2) < stroke[0] < right + gap * height
+        and top < middle < bottom + height / 4
+    )
 
 
-def _outcome(step: Reading, late: bool) -> Outcome:
+def _are_gestures(steps: list[Reading]) -> bool:
+    """Symbols in one place, where the letters of a word would stand in a row."""
+    runs = [step.run for step in steps if not step.run.tap]
+    in_a_row = any(
+        step_aside(*pair) > 0.3 and abs((pair[1].centre - pair[0].centre).real) > 0.3 * pair[0].side
+        for pair in pairwise(runs)
+    )
+    return not in_a_row and all(step.kind == "symbol" or step.run.tap for step in steps)
+
+
+def unread(steps: list[Reading], otherwise: Outcome, replaces: tuple[tuple[int, ...], ...] = ()) -> Unread | None:
+    """All of these as words, if they may be. One character is better read as such."""
+    context, text = steps[0].run.context, steps[0].text
+    lone_character = len(steps) == 1 and text is not None and text.text and len(text.spelling.parts) == 1
+    if context.words is None or lone_character or (_are_gestures(steps) and not replaces):
+        return None
+    run = Run(tuple(sorted((each for step in steps for each in step.run.strokes), key=attrgetter("index"))), context)
+    writing = ink_of(run.writing.strokes, context.recognizer.segmenting)
+    return Unread(
+        None,
+        None,
+        0,
+        "unknown",
+        indices_of(run.strokes),
+        (),
+        run.ink,
+        replaces=replaces,
+        otherwise=otherwise,
+        _writing=writing,
+        _reader=context.words,
+        _expect=context.params.expect,
+    )
+
+
+def outcome_of(step: Reading, late: bool = False) -> Outcome:
     run, text = step.run, step.text
     if text is not None:
         reason = "too_little_ink" if too_little(run.ink, run.context.size) else "incomplete" if late else text.reason
@@ -200,14 +299,3 @@ def _outcome(step: Reading, late: bool) -> Outcome:
     if late or step.kind == "nothing":
         result = refused(result, "incomplete" if late else "unknown")
     return symbol_of(run.strokes, result, continued=late and result.reason == "incomplete")
-
-
-def read(
-    symbols: SymbolSet, strokes: Strokes, *, size: Size | None = None, expect: Expectation | None = None
-) -> Result | Text:
-    """Like `symbols.recognize`, but where the set has characters, writing gives a `Text`."""
-    if symbols.classifier.characters is None:
-        return symbols.recognize(strokes, size=size)
-    lattice = Lattice(Context(symbols, StreamParams(wait_ms=0, size=size, expect=expect)))
-    lattice.reset(strokes_of(strokes, symbols.segmenting))
-    return _outcome(lattice.best(), late=False)

@@ -21,6 +21,8 @@ class Preview:
     """At pen-up, how long until that is published, unless more is drawn. None while the pen is down."""
     labels: tuple[str, ...] = ()
     """Of all the symbols that would fire, in order."""
+    writing: bool = False
+    """Whether the ink will be read as words, so that what fires is not known yet."""
 
 
 Outcome: TypeAlias = Symbol | Text

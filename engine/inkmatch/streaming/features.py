@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from inkmatch.ink.spacing import clearance
 from inkmatch.streaming.runs import NEWEST, Run, clip
-from inkmatch.streaming.weights import Features
 from inkmatch.text.spelling import TextReading
+from inkmatch.weights import Features
 
 
 class Past(NamedTuple):
@@ -134,6 +134,8 @@ def of_text(run: Run, text: TextReading) -> Features:
         "evidence": clip(text.evidence, 0, 7) if well_formed else 0,
         "characters": min(text.characters, 6) if well_formed else 0,
         "alone": len(parts) == 1,
+        "finished": well_formed and run.writing.finished,
+        "decorated": well_formed and len(run.writing.strokes) + run.writing.finished < len(run.strokes),
         "gesture_first": bool(twin),
         "legible_parts": 0 if well_formed else min(sum(part.legible for part in parts if part.labels), 6),
         "cost": 0 if well_formed else min(text.spelling.cost, 30) / 5,

@@ -10,6 +10,7 @@ from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.streaming.events import Outcome
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
+from inkmatch.words.reader import WordReader
 
 
 class Context:
@@ -35,6 +36,14 @@ class Context:
     def symbols(self) -> Classifier:
         """Of all that the tablet listens for but characters, which never fire by themselves."""
         return self.recognizer.classifier.symbols
+
+    @property
+    def words(self) -> WordReader | None:
+        return None if self.whole else self.recognizer.classifier.words
+
+    @property
+    def reads_text(self) -> bool:
+        return self.characters is not None or self.words is not None
 
     @property
     def characters(self) -> Classifier | None:

@@ -7,19 +7,22 @@ and its score is the sum of their weighted features. A doodle is one long run of
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Literal, TypeAlias
 
 from inkmatch.ink.spacing import clearance
 from inkmatch.ink.strokes import Stroke, ink_of
-from inkmatch.matching.classifier import rejected
+from inkmatch.matching.classifier import Classifier, rejected
+from inkmatch.packs.characters import SLASH
 from inkmatch.results import Classification
 from inkmatch.streaming.features import Past, of_gap, of_neighbours, of_symbols, of_text, step_aside
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.runs import NEWEST, Run
-from inkmatch.streaming.weights import WEIGHTS, Features, weighed
+from inkmatch.streaming.weights import WEIGHTS, weighed
 from inkmatch.text.beam import CharacterBeam
 from inkmatch.text.spelling import TextReading, read
+from inkmatch.weights import Features
 
 Kind: TypeAlias = Literal["symbol", "text", "nothing"]
 Terms: TypeAlias = list[tuple[str, Features]]
@@ -45,6 +48,8 @@ class BeamParams:
 
 BEAM = BeamParams()
 
+# Gestures that follow each other in one place are each at least this share of the size of them all.
+OUTLINE_SHARE = 0.4
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90
 _NO_PAST = Past()
@@ -146,6 +151,8 @@ class Lattice:
     def extended(self, before: Reading | None, run: Run, kind: Kind, late: bool = False) -> Reading:
         """With this run as a symbol or as nothing."""
         terms: Terms = [(kind, run.shape), *[("late stroke", {})] * late]
+        if kind == "nothing" and self._context.divides and (outlines := self._outlines(run)) > 1:
+            terms.append(("symbols on top of each other", {"count": outlines - 1}))
         if before is None:
             return Reading(None, run, kind, terms, _score(None, terms))
         terms += self._cut(before, run, kind, run.shape)
@@ -247,6 +254,21 @@ class Lattice:
                         reading = self.extended(reading, step.run, step.kind)
                     yield reading
 
+    def spell_up_to(self, end: int) -> None:
+        """Do now a part of the work that a long text would need all at once."""
+        if characters := self._context.characters:
+            self._character_beam(characters, 0, end)
+
+    def _character_beam(self, characters: Classifier, start: int, end: int) -> CharacterBeam:
+        if start not in self._characters:
+            self._characters[start] = CharacterBeam(
+                partial(classify_character, self._context), frozenset(characters.labels)
+            )
+        beam = self._characters[start]
+        for stroke in self.strokes[start + len(beam.strokes) : end]:
+            beam.add(stroke)
+        return beam
+
     def _texts(self, end: int) -> Iterator[Reading]:
         """A text has all the strokes, or all but a tap before it that lies too far off to be its point."""
         if (characters := self._context.characters) is None:
@@ -257,19 +279,23 @@ class Lattice:
             if clearance(tap.box, rest.box) * rest.side > (rest.box[3] - rest.box[1]) / 2:
                 starts.append((1, self.extended(self._root, tap, "nothing")))
         for start, before in starts:
-            if start not in self._characters:
-                self._characters[start] = CharacterBeam(self._classify_character, frozenset(characters.labels))
-            beam = self._characters[start]
-            for stroke in self.strokes[start + len(beam.strokes) : end]:
-                beam.add(stroke)
-            run = self.run(tuple(self.strokes[start:end]))
-            run.text = read(beam.divisions, self._context.params.expect)
+            beam, run = self._character_beam(characters, start, end), self.run(tuple(self.strokes[start:end]))
+            run.text = read(
+                beam.divisions_of(len(run.writing.strokes)), self._context.params.expect, SLASH in beam.labels
+            )
             terms: Terms = [("text", of_text(run, run.text))]
             yield Reading(before, run, "text", terms, _score(before, terms))
 
-    def _classify_character(self, strokes: Sequence[Stroke]) -> Classification:
-        ink, characters = ink_of(strokes, self._context.recognizer.segmenting), self._context.characters
-        return characters.classify(ink, _NO_SURFACE) if characters else rejected(ink, "unknown")
+    def _outlines(self, run: Run) -> int:
+        """How many of its strokes are about as large as it, and are symbols by themselves. Few doodles have two."""
+        large = [each for each in run.strokes[-NEWEST:] if each.ink.extent > OUTLINE_SHARE * run.side]
+        alone = [own for each in large if not (own := self.run((each,))).line] if len(large) > 2 else []
+        return sum(own.label is not None for own in alone) if len(alone) > 2 else 0
+
+
+def classify_character(context: Context, strokes: Sequence[Stroke]) -> Classification:
+    ink, characters = ink_of(strokes, context.recognizer.segmenting), context.characters
+    return characters.classify(ink, _NO_SURFACE) if characters else rejected(ink, "unknown")
 
 
 def _score(before: Reading | None, terms: Terms) -> float:

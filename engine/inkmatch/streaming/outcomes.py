@@ -5,9 +5,10 @@ from dataclasses import fields, replace
 
 from inkmatch.ink.drawing import Ink
 from inkmatch.ink.strokes import Stroke
+from inkmatch.packs.characters import COLON, DEGREE, POINT, SLASH
 from inkmatch.results import Candidate, Result, Symbol
 from inkmatch.text.numbers import number_of
-from inkmatch.text.parts import Part, Role
+from inkmatch.text.parts import Part
 from inkmatch.text.result import Text
 from inkmatch.text.spelling import TextReading
 
@@ -29,13 +30,13 @@ def text_of(reading: TextReading, strokes: Sequence[Stroke], ink: Ink) -> Text:
         _character(part, label, text is not None) for part, label in zip(spelling.parts, spelling.labels, strict=True)
     )
     number = None if text is None else number_of(text)
-    return Text(text, number, reading.score, reading.reason, indices_of(strokes), characters, ink)
+    return Text(text, number, reading.score, reading.reason, indices_of(strokes), characters, ink, guess=spelling.text)
 
 
 def _character(part: Part, label: str, accepted: bool) -> Symbol:
     """With the label that context gave it."""
     result = part.piece.classification.result
-    if part.role is Role.POINT:
+    if label in (POINT, SLASH, COLON, DEGREE):
         result = replace(result, label=label, reason=None, score=1.0, candidates=[Candidate(label, 1.0)])
     elif label in part.labels and (part.legible or accepted):
         result = replace(result, label=label, reason=None, score=dict(result.candidates)[label])

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from inkmatch.ink.pauses import log_pauses
 from inkmatch.limits import LONGEST_TEXT_PAUSE_MS
 from inkmatch.matching.prefixes import TaughtPauses
-from inkmatch.streaming.weights import Features
+from inkmatch.weights import Features
 
 # An unhurried writer's, until examples or the tablet say otherwise.
 USUAL_PAUSE_MS = 450

@@ -15,11 +15,14 @@ from inkmatch.ink.spacing import box_of, clearance, side
 from inkmatch.ink.strokes import Stroke, ink_of
 from inkmatch.ink.taps import too_little
 from inkmatch.limits import Size
+from inkmatch.packs.characters import DIGITS, LETTERS
 from inkmatch.packs.handwriting.classifier import chance_of_writing
 from inkmatch.results import Classification, Reason, Result
+from inkmatch.streaming.endings import Writing, writing_in
 from inkmatch.streaming.grouping import Context
-from inkmatch.streaming.weights import Features, weighed
+from inkmatch.streaming.weights import weighed
 from inkmatch.text.spelling import TextReading
+from inkmatch.weights import Features
 
 # A stroke is a line if its ends are this share of its path apart, which leaves room for a hook.
 LINE_SHARE = 0.68
@@ -28,6 +31,7 @@ NEWEST = 8
 # Ink touches within about this share of its size.
 TOUCH = 0.05
 
+_ANY_CHARACTER = frozenset(DIGITS.labels + LETTERS.labels)
 _FLAWLESS = dict.fromkeys(("near_miss", "built_in", "built_in_doubt", "outline", "extra_strokes", "slow", "small"), 0)
 _APART = dict.fromkeys(("touch", "both_ends_touch", "tips_meet"), 0)
 
@@ -60,6 +64,10 @@ class Run:
     @cached_property
     def ink(self) -> Ink:
         return ink_of(self.strokes, self.context.recognizer.segmenting)
+
+    @cached_property
+    def writing(self) -> Writing:
+        return writing_in(self.strokes)
 
     @cached_property
     def outline(self) -> Positions:
@@ -145,10 +153,11 @@ class Run:
 
     def _like_writing(self) -> float:
         """Above 0 if it may be a character that the tablet reads, or the first strokes of one."""
-        characters = self.context.characters
-        if characters is None or len(self.strokes) > NEWEST:
+        characters, words = self.context.characters, self.context.words
+        if not (characters or words) or len(self.strokes) > NEWEST:
             return 0
-        return clip(math.log(chance_of_writing(self.ink, frozenset(characters.labels)) + 1e-9) + 5, 0, 4)
+        labels = frozenset(characters.labels) if characters and not words else _ANY_CHARACTER
+        return clip(math.log(chance_of_writing(self.ink, labels) + 1e-9) + 5, 0, 4)
 
     def contact(self, earlier: "Run") -> Features:
         """With the strokes drawn before it. The parts of a doodle end on each other, where gestures only cross."""

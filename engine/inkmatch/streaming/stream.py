@@ -26,6 +26,7 @@ from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
 from inkmatch.streaming.sketch import Sketch
+from inkmatch.streaming.unread import Unread
 from inkmatch.text.result import Text
 
 _DEFAULT_PARAMS = StreamParams()
@@ -45,6 +46,8 @@ class InkStream:
         self.deadline: float | None = None
         """When `tick` is next due."""
         self.pending_points = 0
+        self.reads_words = True
+        """Set it to False to get ink that may be words as an `Unread` event, and to read that in another thread."""
         self._context = Context(recognizer, _checked(params))
         self._pen = Pen.UP
         self._spoiled: Reason | None = None
@@ -97,7 +100,7 @@ class InkStream:
     @property
     def longest_pause_ms(self) -> float:
         """That a drawing can have in it, as things are set. The rest of spoiled ink may come this long after it."""
-        writing = self._context.characters is not None and self._context.divides and self.params.mode != "sketch"
+        writing = self._context.reads_text and self._context.divides and self.params.mode != "sketch"
         return LONGEST_TEXT_PAUSE_MS if writing else max(LONGEST_PAUSE_MS, self.params.wait_ms or 0)
 
     @property
@@ -285,9 +288,9 @@ class InkStream:
         if done := {index for symbol in symbols for index in symbol.strokes}:
             self.pending_points -= sum(stroke.raw_points for stroke in self._pending if stroke.index in done)
             self._pending = [stroke for stroke in self._pending if stroke.index not in done]
-        return [
-            replace(each, in_sketch=True) if self._sketching and isinstance(each, Symbol) else each for each in symbols
-        ]
+        if self._sketching:
+            return [replace(each, in_sketch=True) if isinstance(each, Symbol) else each for each in symbols]
+        return [each.read() if isinstance(each, Unread) and self.reads_words else each for each in symbols]
 
     def _fitting_wait(self) -> float:
         sound = self._pending and not (self._spoiled or self._context.whole)
@@ -302,9 +305,11 @@ class InkStream:
         if drawn is not None:
             drawn.previewed, stroke = len(drawn.points), drawn.as_stroke(self._previous)
         segments = ink_of([*self._pending, stroke] if stroke else self._pending, self.recognizer.segmenting).segments
-        outcomes = [] if self._spoiled else self._grouping.guess(stroke)
+        reports = [] if self._spoiled else self._grouping.guess(stroke)
+        outcomes = [each for each in reports if not isinstance(each, Unread)]
         firing = [each for each in outcomes if each.reason is None]
         labels = tuple(each.label for each in firing if isinstance(each, Symbol) and each.label)
         text = next((each.text for each in firing if isinstance(each, Text)), None)
         score = (firing or outcomes)[-1].score if outcomes else 0.0
-        return [Preview(segments, labels[-1] if labels else None, score, text, None if drawn else self._wait, labels)]
+        wait, writing = None if drawn else self._wait, len(outcomes) < len(reports)
+        return [Preview(segments, labels[-1] if labels else None, score, text, wait, labels, writing)]

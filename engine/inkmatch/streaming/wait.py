@@ -14,7 +14,8 @@ from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS
 from inkmatch.streaming.features import of_lines, step_aside, wiping
 from inkmatch.streaming.lattice import Lattice, Reading
 from inkmatch.streaming.runs import Run, clip
-from inkmatch.streaming.weights import WEIGHTS, Features, weighed
+from inkmatch.streaming.weights import WEIGHTS, weighed
+from inkmatch.weights import Features
 
 More: TypeAlias = Literal["symbol", "doodle", "text"]
 
@@ -28,6 +29,8 @@ PATIENCE_MS, IMPATIENCE = 1400, 15
 SLOW_PACE = 1.5
 # Nothing in the ink of a 2 says whether a 1 will follow. With these odds of more text, ink waits out a pause to think.
 WRITING_ODDS = 0.002
+# And a lone character waits this long, however quick its writer has been.
+THINKING_MS = 4000
 
 _WAITS = np.array([SHORTEST_MS, *range(200, 2000, 50), *range(2000, LONGEST_TEXT_PAUSE_MS + 1, 200)], float)
 _LOG_WAITS, _LONGEST = np.log(_WAITS), _WAITS.tolist().index(LONGEST_PAUSE_MS)
@@ -100,7 +103,12 @@ def wait_ms(found: Sequence[Risk], pace: Features, steps: Sequence[Reading]) -> 
     if lone_symbol:
         cost += IMPATIENCE * np.maximum(_WAITS - PATIENCE_MS * max(1, math.exp(pace["usual"]) / SLOW_PACE), 0)
     first, last = _LONGEST if writing else 0, len(_WAITS) if text else _LONGEST + 1
-    return float(_WAITS[first + cost[first:last].argmin()])
+    return max(float(_WAITS[first + cost[first:last].argmin()]), THINKING_MS if text and features["alone"] else 0)
+
+
+def for_words(pace: Features) -> float:
+    """Nothing is known of words until they are read."""
+    return clip(LONGEST_PAUSE_MS * math.exp(pace["usual"]) / SLOW_PACE, LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS)
 
 
 def _of_cut(lattice: Lattice, best: Reading) -> Features:
@@ -141,10 +149,11 @@ def _likeness(before: Reading, after: Reading) -> float:
 
 def _of_writing(best: Reading, repeat: Features) -> Features:
     text, expect = best.text if best.kind == "text" else None, best.run.context.params.expect
-    awaited = text and text.reason == "unexpected" and expect is not None and expect.awaits(text.spelling.labels)
+    may_grow = text is not None and (expect is None or expect.awaits(text.spelling.labels))
+    awaited = text and text.reason == "unexpected" and may_grow
     return {
         "text": text is not None,
-        "alone": text is not None and len(text.spelling.parts) == 1,
+        "alone": text is not None and len(text.spelling.parts) == 1 and (may_grow or text.reason is not None),
         "unfinished": bool(text and text.characters and (awaited or text.reason == "incomplete")),
         "symbol": best.kind == "symbol",
         "like_writing": best.kind == "symbol" and best.run.shape["like_writing"] * (1 - repeat["repeat"]),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from inkmatch.ink.strokes import Stroke
 from inkmatch.results import Classification
 from inkmatch.text.layout import neighbour_cost, precedes
-from inkmatch.text.parts import PART, Part, Piece
+from inkmatch.text.parts import PART, Part, Piece, are_a_colon
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class CharacterBeam:
         """Cheapest first."""
         return self._history[-1]
 
+    def divisions_of(self, count: int) -> list[Division]:
+        """Of that many first strokes."""
+        return self._history[count]
+
     def add(self, stroke: Stroke) -> None:
         self._history.append(self.extended(stroke))
         self.strokes.append(stroke)
@@ -103,6 +107,8 @@ class CharacterBeam:
         left, top, right, bottom = stroke.bbox
         across, down = max(left - piece.right, piece.left - right), max(top - piece.bottom, piece.top - bottom)
         size = max(piece.side, right - left, bottom - top)
+        if piece.strokes == (self.strokes[-1],) and are_a_colon(self.strokes[-1], stroke):
+            return True
         if piece.strokes[-1] is not self.strokes[-1]:
             reach = BEAM.late_reach
         elif across <= 0 or (len(piece.strokes) <= 2 and stroke.ink.straight and piece.strokes[-1].ink.straight):

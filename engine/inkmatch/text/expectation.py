@@ -7,10 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from inkmatch.errors import InkError
-from inkmatch.packs.characters import DIGITS, LETTERS
 from inkmatch.text.numbers import begins_number, number_of
-
-_WRITABLE = frozenset(DIGITS.labels + LETTERS.labels)
 
 
 @dataclass(frozen=True)
@@ -43,40 +40,49 @@ class NumberRange:
 
 @dataclass(frozen=True)
 class Words:
-    """One of these. Case and spaces don't count in the writing, and the word is published as it is listed."""
+    """One of these, or one of the `numbers`. Case and spaces don't count, and a word is published as it is listed."""
 
     words: Sequence[str]
+    numbers: NumberRange | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.words, str) or not isinstance(self.words, Sequence) or not self.words:
             raise InkError(f"the expected words must be a list of at least one, not {self.words!r}")
+        if not isinstance(self.numbers, NumberRange | None):
+            raise InkError(f"the numbers that are expected beside words must be a NumberRange, not {self.numbers!r}")
         object.__setattr__(self, "words", tuple(self.words))
         for word in self.words:
-            if not isinstance(word, str) or not _written(word) or not _WRITABLE.issuperset(_written(word)):
-                raise InkError(f"an expected word must be made of A to Z, 0 to 9, '.', '-' and spaces, not {word!r}")
+            if not isinstance(word, str) or not any(map(str.isalnum, word)):
+                raise InkError(f"an expected word must have a letter or a digit, unlike {word!r}")
         for word in self.words:
             if (other := self.match(word)) != word:
                 raise InkError(f"the expected words {word!r} and {other!r} are written alike")
 
     def begins(self, text: str) -> bool:
-        return text in self._beginnings
+        return (
+            written(text) in self._beginnings
+            or written(text) in self._listed
+            or bool(self.numbers and self.numbers.begins(text))
+        )
 
-    awaits = begins
+    def awaits(self, text: str) -> bool:
+        return written(text) in self._beginnings or bool(self.numbers and self.numbers.awaits(text))
 
     def match(self, text: str) -> str | None:
-        return self._listed.get(_written(text))
+        return self._listed.get(written(text)) or (self.numbers.match(text) if self.numbers else None)
 
     @cached_property
     def _listed(self) -> dict[str, str]:
-        return {_written(word): word for word in self.words}
+        return {written(word): word for word in self.words}
 
     @cached_property
     def _beginnings(self) -> frozenset[str]:
-        return frozenset(word[:end] for word in self._listed for end in range(1, len(word) + 1))
+        return frozenset(word[:end] for word in self._listed for end in range(1, len(word)))
 
 
-def _written(word: str) -> str:
-    return word.upper().replace(" ", "").replace(",", ".")
+def written(text: str) -> str:
+    """What two texts share if only case, spaces and the kind of decimal point tell them apart."""
+    return text.lower().replace(" ", "").replace(",", ".")
 
 
 Expectation: TypeAlias = NumberRange | Words

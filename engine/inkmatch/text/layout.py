@@ -52,11 +52,16 @@ class LayoutParams(NamedTuple):
     point_gap: Usual = Usual(-0.15, 0.7, 0.17)
     early_point_cost: float = 5.0
     """A dot that was there before the digit to its left is a slip of the pen."""
+    point_room: float = 0.16
+    late_point_room: float = 0.24
+    point_height: float = 0.62
+    """A writer leaves this much room for a point, or the second if it comes later, and puts it at least this far down.
+    Any other dot may be a speck, so the text is refused."""
     two_marks_cost: float = 2.5
     new_line_cost: float = 2.5
     most_cost: float = 4.5
     """Neighbours that cost more are no text."""
-    word_gap: float = 0.55
+    word_gap: float = 0.78
     word_gap_factor: float = 2.0
     """A space is at least that wide, and this many times the usual gap in its text."""
     sure_word_gap: float = 1.5
@@ -65,6 +70,12 @@ class LayoutParams(NamedTuple):
 
 
 LAYOUT = LayoutParams()
+# For each of these signs, its size and the place of its middle.
+SIGN_PLACES = {
+    Role.PLUS: (Usual(0.3, 1.1, 0.08), Usual(0.28, 0.72, 0.08)),
+    Role.COLON: (Usual(0.2, 0.8, 0.06), Usual(0.35, 0.75, 0.08)),
+    Role.DEGREE: (Usual(0.12, 0.48, 0.04), Usual(-0.2, 0.28, 0.05)),
+}
 
 
 def below(upper: Piece, lower: Piece) -> bool:
@@ -93,10 +104,18 @@ def _misplacement(first: Part, second: Part) -> float:
     if first.role is second.role is Role.TALL:
         return _side_by_side(a, b)
     if Role.TALL not in (first.role, second.role):
-        return LAYOUT.two_marks_cost + LAYOUT.most_cost * (first.role is not Role.DASH or second.role is Role.DASH)
+        signed_point = first.role in (Role.DASH, Role.PLUS) and second.role is Role.POINT
+        return LAYOUT.two_marks_cost + LAYOUT.most_cost * (not signed_point)
     mark, tall = (second, a) if first.role is Role.TALL else (first, b)
     height = max(tall.height, LEAST_LENGTH)
     piece = mark.piece
+    if mark.role in SIGN_PLACES:
+        size, place = SIGN_PLACES[mark.role]
+        return (
+            size.cost(piece.side / height)
+            + place.cost((piece.y - tall.top) / height)
+            + LAYOUT.gap.cost(_gap(a, b) / height)
+        )
     if mark.role is Role.DASH:
         bar = piece.strokes[0].index > tall.strokes[0].index and _gap(a, b) < LAYOUT.bar_gap * height
         return (
@@ -134,6 +153,20 @@ def _gap(a: Piece, b: Piece) -> float:
     apart = b.outline - a.outline[:, None]
     level = apart.real[np.abs(apart.imag) < 0.05 * max(a.side, b.side)]
     return float(level.min()) if len(level) else 0.0
+
+
+def has_a_speck(parts: Sequence[Part]) -> bool:
+    for before, part, after in zip(parts, parts[1:], parts[2:], strict=False):
+        if part.role is Role.POINT and before.role is after.role is Role.TALL:
+            a, dot, b = before.piece, part.piece, after.piece
+            height = max(a.height, b.height, LEAST_LENGTH)
+            least = LAYOUT.late_point_room if dot.strokes[0].index > b.strokes[0].index else LAYOUT.point_room
+            if (
+                max(b.left - a.right, _gap(a, b)) < least * height
+                or dot.y < min(a.top, b.top) + LAYOUT.point_height * height
+            ):
+                return True
+    return False
 
 
 class Break(NamedTuple):

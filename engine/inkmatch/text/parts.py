@@ -11,7 +11,7 @@ import numpy as np
 from inkmatch.ink.drawing import LEAST_LENGTH, Positions
 from inkmatch.ink.spacing import box_of
 from inkmatch.ink.strokes import Stroke
-from inkmatch.packs.characters import MINUS, POINT
+from inkmatch.packs.characters import COLON, DEGREE, MINUS, PERCENT, PLUS, POINT, SLASH, TWINS
 from inkmatch.results import Classification
 
 
@@ -49,6 +49,12 @@ class PartParams:
     point_cost: float = 0.8
     point_length: float = 8.0
     """A point may be scribbled, but more ink than this is something else."""
+    slash_degrees: tuple[float, float] = 18, 55
+    slash_evidence: float = 4.0
+    """A line that leans so far is as good a character as that, even if it is no 1. Its neighbours tell which it is."""
+    colon_dot: float = 0.42
+    colon_lean: float = 0.5
+    """A colon's dots are smaller than that, and lie within this of being one above the other."""
     rival_evidence: float = -2.0
     """Context may choose any label that has this much, a score of 0.12."""
 
@@ -60,6 +66,9 @@ class Role(Enum):
     TALL = "a digit or a letter"
     DASH = MINUS
     POINT = POINT
+    PLUS = PLUS
+    COLON = COLON
+    DEGREE = DEGREE
 
 
 def cost_of(evidence: float) -> float:
@@ -85,7 +94,19 @@ class Piece:
     def evidence(self) -> dict[str, float]:
         """For the likeliest labels, best first."""
         candidates = self.classification.result.candidates
-        return {label: math.log((score + 1e-9) / (1 - score + 1e-9)) for label, score in candidates}
+        evidence = {label: math.log((score + 1e-9) / (1 - score + 1e-9)) for label, score in candidates}
+        for twins in TWINS:  # an example of one speaks for the other too
+            if min(both := [evidence.get(label, 0) for label in twins]) > 0:
+                evidence |= dict.fromkeys(twins, max(both))
+        return evidence
+
+    @cached_property
+    def lean(self) -> float | None:
+        """In degrees to the right, if it is one straight line."""
+        if len(self.strokes) > 1 or self.height < self.width / 2 or not self.strokes[0].ink.straight:
+            return None
+        move = complex(self.outline[-2] - self.outline[1])
+        return math.degrees(math.atan(-move.real / move.imag)) if move.imag else None
 
     @cached_property
     def outline(self) -> Positions:
@@ -102,7 +123,7 @@ class Piece:
     @cached_property
     def looseness(self) -> float:
         """What it costs that the strokes lie apart."""
-        if len(self.strokes) == 1:
+        if len(self.strokes) == 1 or (self.blank <= PART.widest_blank and self.evidence.get(PERCENT, 0) > 0):
             return 0.0
         strays = sum(map(self._stray_cost, self.strokes, (*self.strokes[1:], None)))
         return PART.gap_cost * min(self.blank, PART.widest_blank) + strays
@@ -127,11 +148,21 @@ class Piece:
 
     def parts(self, labels: frozenset[str]) -> list["Part"]:
         """Each role that it could have, where these characters are on."""
+        if COLON in labels and len(self.strokes) == 2 and are_a_colon(*self.strokes):
+            return [Part(self, Role.COLON, {COLON: math.inf})]
         if self.blank > PART.widest_blank:
             return [Part(self, Role.TALL, {})]
-        parts = [Part(self, Role.TALL, {k: v for k, v in self.evidence.items() if k not in (MINUS, POINT)})]
-        if self.evidence.get(MINUS, -math.inf) > -PART.unread_cost / 2:
-            parts.append(Part(self, Role.DASH, {MINUS: self.evidence[MINUS]}))
+        evidence, (least, most) = self.evidence, PART.slash_degrees
+        tall = {label: value for label, value in evidence.items() if label not in (MINUS, POINT, PLUS, COLON, DEGREE)}
+        if SLASH in labels and least < (self.lean or 0) < most:
+            tall[SLASH] = max(PART.slash_evidence, tall.get("1", 0))
+        parts = [Part(self, Role.TALL, tall)]
+        marks = {role: evidence.get(role.value, -math.inf) for role in (Role.DASH, Role.PLUS, Role.DEGREE)}
+        if DEGREE in labels:
+            marks[Role.DEGREE] = max(marks[Role.DEGREE], evidence.get("0", -math.inf))
+        parts += [
+            Part(self, role, {role.value: value}) for role, value in marks.items() if value > -PART.unread_cost / 2
+        ]
         if (
             POINT in labels
             and len(self.strokes) == 1
@@ -139,6 +170,12 @@ class Piece:
         ):
             parts.append(Part(self, Role.POINT, {POINT: math.inf}))  # its size and place will tell
         return parts
+
+
+def are_a_colon(first: Stroke, second: Stroke) -> bool:
+    offset = complex(second.outline[16] - first.outline[16])
+    dot = max(first.ink.extent, second.ink.extent)
+    return dot < PART.colon_dot * (abs(offset.imag) + dot) and abs(offset.real) < PART.colon_lean * abs(offset.imag)
 
 
 class Part:
@@ -155,13 +192,13 @@ class Part:
         )
         if role is Role.TALL and len(piece.strokes) > 1:
             self.cost += PART.width_cost * min(max(0, piece.width / max(piece.height, LEAST_LENGTH) - PART.widest), 3)
-        if role is Role.POINT:
+        if role in (Role.POINT, Role.COLON):
             self.cost = PART.cost + PART.point_cost
 
     @property
     def legible(self) -> bool:
         """Whether it is some character, if not yet which."""
-        if self.role is Role.POINT:
+        if self.role in (Role.POINT, Role.COLON) or SLASH in self.labels or self.labels.get(DEGREE, 0) > 0:
             return True
         if not self.labels or self.piece.looseness > PART.loosest:
             return False

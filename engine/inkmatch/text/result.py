@@ -18,10 +18,14 @@ class Text:
     strokes: tuple[int, ...]
     """Their indices, counted from the stream's start."""
     characters: tuple[Symbol, ...]
-    """Its parts, in reading order."""
+    """Its parts, in reading order. What the `words` pack reads has none."""
     _drawing: Ink = field(repr=False, compare=False)
     continued: bool = False
     """As a symbol's."""
+    replaces: tuple[tuple[int, ...], ...] = ()
+    """The `strokes` of the earlier result that this goes on from, and has the whole of."""
+    guess: str = ""
+    """The likeliest reading, even if it is rejected. A question mark stands for ink that is no character."""
 
     @property
     def bbox(self) -> Box:

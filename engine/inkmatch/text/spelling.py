@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from inkmatch.packs.characters import DEGREE, SLASH
 from inkmatch.results import Reason
 from inkmatch.text.beam import Division
 from inkmatch.text.expectation import Expectation
-from inkmatch.text.layout import LAYOUT, Break, breaks
+from inkmatch.text.layout import LAYOUT, Break, breaks, has_a_speck
 from inkmatch.text.parts import Part, Role, cost_of
+from inkmatch.text.slashes import slash_odds
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class SpellingParams:
     """Inside a word. L3 is more usual than 3L."""
     lead: float = 1.0
     """By which a reading must beat any other: odds of 3 to 1."""
+    letter_lead: float = 2.2
+    letter_evidence: float = 0.9
+    """A word that is not on a list needs that lead, and each letter this evidence: there are 26 to confuse."""
     max_expect_penalty: float = 2.5
     """What is expected may cost this much more than what the ink says by itself, and no more: odds of 12 to 1."""
     mean_evidence: float = 2.2
@@ -38,8 +43,9 @@ class SpellingParams:
 SPELLING = SpellingParams()
 
 _TWINS = str.maketrans("OI", "01", " ")
-# A dash leads to something, a point to a digit, and only a number begins with either.
-_WELL_FORMED = re.compile(r"(-?\.?\d|[A-Z])(-?\w|(?<=\d)\.\d| (-?\.?\d|[A-Z]))*")
+# A dash leads to something, and the other signs stand before a number, between two digits, or after a number.
+_BEGINNING = r"([-+]?\.?\d|[A-Z])"
+_WELL_FORMED = re.compile(rf"{_BEGINNING}(-?\w|(?<=\d)([./:]\d|[%°](?!\d))| {_BEGINNING})*")
 
 
 class Spelling(NamedTuple):
@@ -75,8 +81,13 @@ class TextReading(NamedTuple):
         return math.exp(-cost_of(self.evidence))
 
 
-def read(divisions: Sequence[Division], expect: Expectation | None) -> TextReading:
-    """All or nothing."""
+def read(divisions: Sequence[Division], expect: Expectation | None, slashes: bool) -> TextReading:
+    """All or nothing. Without `slashes`, a text that has one is refused."""
+    text = _read(divisions, expect)
+    return text._replace(reason="unknown") if SLASH in text.spelling.labels and not slashes else text
+
+
+def _read(divisions: Sequence[Division], expect: Expectation | None) -> TextReading:
     # Anything could be a point or a dash, if there were nothing beside it to give the scale.
     divisions = [each for each in divisions if any(part.role is Role.TALL for part in each.parts)] or divisions
     plain = _spellings(divisions, None)
@@ -89,7 +100,8 @@ def read(divisions: Sequence[Division], expect: Expectation | None) -> TextReadi
         ]
         if expected:
             return TextReading(expected[0], _doubt(expected, twins=False))
-    if not all(part.legible for part in best.parts):
+    letters = [part.labels[label] for label, part in zip(best.labels, best.parts, strict=True) if label.isalpha()]
+    if not all(part.legible for part in best.parts) or min(letters, default=math.inf) < SPELLING.letter_evidence:
         return TextReading(best, "unknown")
     if not _WELL_FORMED.fullmatch(best.text):
         return TextReading(best, "incomplete" if _WELL_FORMED.fullmatch(best.text + "0") else "unknown")
@@ -101,6 +113,8 @@ def _written(division: Division) -> bool:
     first, *others = division.parts
     if first.role is Role.POINT and others and first.piece.side > SPELLING.leading_point * others[0].piece.height:
         return False
+    if has_a_speck(division.parts):
+        return False
     tall = [part for part in division.parts if part.role is Role.TALL]
     support = sum(min(part.best, SPELLING.most_evidence) - part.piece.looseness for part in tall) - sum(division.joints)
     return max(division.joints) <= LAYOUT.most_cost and support >= SPELLING.mean_evidence * len(tall)
@@ -110,7 +124,8 @@ def _doubt(spellings: list[Spelling], twins: bool) -> Reason | None:
     """With `twins`, context has settled O against 0 and I against 1."""
     best, *others = spellings
     table = _TWINS if twins else {}
-    close = (other for other in others if other.cost < best.cost + SPELLING.lead)
+    lead = SPELLING.letter_lead if twins and sum(map(str.isalpha, best.labels)) > 1 else SPELLING.lead
+    close = (other for other in others if other.cost < best.cost + lead)
     return (
         "ambiguous" if any(other.labels.translate(table) != best.labels.translate(table) for other in close) else None
     )
@@ -120,7 +135,7 @@ def _spellings(divisions: Sequence[Division], expect: Expectation | None) -> lis
     """Cheapest first. Only divisions that could be the best, or put it in doubt, are spelt."""
     found: list[Spelling] = []
     for division in divisions:
-        ceiling = min((each.cost for each in found), default=math.inf) + SPELLING.lead
+        ceiling = min((each.cost for each in found), default=math.inf) + SPELLING.letter_lead
         if division.cost < ceiling and (expect is None or _written(division)):
             found += _spelt(division, expect)
     return sorted(found, key=lambda spelling: spelling.cost)
@@ -129,9 +144,8 @@ def _spellings(divisions: Sequence[Division], expect: Expectation | None) -> lis
 def _spelt(division: Division, expect: Expectation | None) -> list[Spelling]:
     spaces = breaks(division.parts)
     beam = [(division.cost, "")]
-    for part, space in zip(division.parts, spaces, strict=True):
-        # Between two labels, evidence moves both ways, so half the difference is the log of their odds.
-        choices = [(label, (part.best - value) / 2 if value < part.best else 0) for label, value in part.labels.items()]
+    for place, space in enumerate(spaces):
+        choices = _choices(division.parts, place)
         if expect is None:
             choices = choices or [("?", 0)]
             longer = [
@@ -152,10 +166,21 @@ def _spelt(division: Division, expect: Expectation | None) -> list[Spelling]:
     return [Spelling(cost, labels, division.parts, text) for cost, labels, text in matches if text is not None]
 
 
+def _choices(parts: Sequence[Part], place: int) -> list[tuple[str, float]]:
+    """The labels that a part may have, with their costs."""
+    part = parts[place]
+    # Between two labels, evidence moves both ways, so half the difference is the log of their odds.
+    costs = {label: (part.best - value) / 2 if value < part.best else 0 for label, value in part.labels.items()}
+    costs.pop(SLASH, None)
+    if part.role is Role.TALL and (odds := slash_odds(parts, place)) > -SPELLING.most_evidence:
+        return [(SLASH, max(0, -odds)), *((label, cost + max(0, odds)) for label, cost in costs.items())]
+    return list(costs.items())
+
+
 def _turn(before: str, label: str, space: Break) -> float:
     if not before or space.in_words:
         return SPELLING.word_cost * label.isalpha()
-    if before[-1].isalpha() == label.isalpha():
+    if before[-1].isalpha() == label.isalpha() or before[-1] == DEGREE:
         return 0
     return SPELLING.digit_to_letter_cost if label.isalpha() else SPELLING.letter_to_digit_cost
 

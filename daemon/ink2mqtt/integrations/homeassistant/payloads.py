@@ -25,7 +25,7 @@ def _event_template(fields: str, condition: str = "") -> str:
 
 SYMBOL_TEMPLATE = _event_template(_SYMBOL, _IF_GESTURE)
 SKETCH_TEMPLATE = _event_template(_SYMBOL + ", 'bbox': value_json.bbox, 'replaces': value_json.replaces", _IF_SKETCH)
-TEXT_TEMPLATE = _event_template(_TEXT + ", 'number': value_json.number")
+TEXT_TEMPLATE = _event_template(_TEXT + ", 'number': value_json.number, 'replaces': value_json.get('replaced_text')")
 # Home Assistant runs a trigger's `payload` as a template, so a label goes there percent-encoded, as plain text.
 TRIGGER_TEMPLATE = "{{ value_json.label | urlencode " + _IF_GESTURE + " }}"
 _TRIGGER = "device_automation"

@@ -14,6 +14,7 @@ from ink2mqtt.integrations.pad.pictures import thumbnail
 from ink2mqtt.integrations.pad.tokens import Tokens, check_page_tablet
 from ink2mqtt.library.catalog import unpack_ink
 from ink2mqtt.library.dispatch import OPERATIONS
+from ink2mqtt.library.words import WORDS
 from ink2mqtt.protocol.requests import History, Request, parse
 
 # A few milliseconds of work, which pen traffic waits for, and about 50 KiB, which the page's own results wait for.
@@ -68,9 +69,12 @@ class Answers:
         listing: dict[str, Any] = dict(library.listing())
         name = library.set_of(tablet)
         return {
-            **{key: listing[key] for key in ("symbols", "builtin_off", "packs", "deleted", "counter_examples")},
+            **{
+                key: listing[key] for key in ("symbols", "builtin_off", "packs", "words", "deleted", "counter_examples")
+            },
             "listening": library.heard_by(tablet).labels,
             "set_names": library.set_names(),
+            "words_trouble": library.handwriting.trouble if WORDS in library.vocabulary.packs else None,
             "history": self._core.history.enabled,
             "packs_fixed": listing["fixed"]["packs"],
             "tablet": {

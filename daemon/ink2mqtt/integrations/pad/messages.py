@@ -49,7 +49,7 @@ class Hello(_Message):
 
 
 class PenEvent(_Message):
-    type: Literal["down", "move", "up", "cancel"]
+    type: Literal["down", "move", "up", "cancel", "commit"]
     points: list[Annotated[list[float], Field(max_length=4)]] = Field([], max_length=MAX_POINTS, fail_fast=True)
     size: Annotated[list[float], Field(max_length=2)] | None = None
     # In the first down after a burst that was lost: how long ago that ended.
@@ -128,6 +128,8 @@ class Tablet(TypedDict):
     type: Literal["tablet"]
     mode: str
     listening: bool
+    takes: NotRequired[str]
+    """What may be written on it, in words."""
     samples: NotRequired[list[Outline]]
     guide: NotRequired[list[Gesture]]
 
@@ -168,6 +170,13 @@ class Response(TypedDict):
     code: NotRequired[Code]
 
 
+class Download(TypedDict):
+    """Tells the owner how much of the model for words has come."""
+
+    type: Literal["download"]
+    share: float
+
+
 class Nudge(TypedDict):
     """`pong` answers a ping. `library` tells the owner that it has changed."""
 
@@ -181,4 +190,6 @@ class Activity(TypedDict):
     own: bool
 
 
-ToPage = Activity | Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge
+ToPage = (
+    Activity | Download | Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge
+)

@@ -5,6 +5,7 @@ import numpy as np
 from ink2mqtt.integrations.pad.messages import Outline, Tablet
 from ink2mqtt.integrations.pad.tokens import Role
 from ink2mqtt.library.live import Library
+from ink2mqtt.library.words import WORDS
 from inkmatch import Strokes
 
 # Thumbnails are whole numbers up to this, about a pixel each; points closer than that would not show.
@@ -15,11 +16,15 @@ THUMBNAIL_POINTS = 240
 SAMPLES = ("star", "circle", "check", "heart", "triangle")
 # The built-in gestures and some taught ones, in two rows of a wall panel.
 MAX_GUIDE = 24
+# What fits on a line.
+MAX_NAMED = 6
 
 
 def describe_tablet(library: Library, tablet: str, role: Role) -> Tablet:
     labels, characters = library.heard_by(tablet)[:2]
     message: Tablet = {"type": "tablet", "mode": library.tablet(tablet).mode or "gestures", "listening": bool(labels)}
+    if characters and message["mode"] != "sketch":
+        message["takes"] = _takes(library, tablet, role)
     if role == "owner":
         samples = sorted(labels, key=lambda label: label not in SAMPLES)[: len(SAMPLES)]
         message["samples"] = [thumbnail(library.sample(label)) for label in samples]
@@ -31,6 +36,22 @@ def describe_tablet(library: Library, tablet: str, role: Role) -> Tablet:
             {"label": label, "thumbnail": thumbnail(library.sample(label))} for label in gestures[:MAX_GUIDE]
         ]
     return message
+
+
+def _takes(library: Library, tablet: str, role: Role) -> str:
+    """A kiosk is told which words it expects only if it may show its gestures."""
+    packs, expect = library.heard_by(tablet).forms, library.tablet(tablet).expect
+    if not expect:
+        kinds = (
+            ["a number"] * ("digits" in packs or WORDS in packs),
+            ["words"] * (WORDS in packs) or ["capitals"] * ("letters" in packs),
+        )
+        return " or ".join([*kinds[0], *kinds[1]])
+    numbers = ["a number from {min:g} to {max:g}".format(**expect)] if isinstance(expect, dict) else []
+    words = expect.get("words", []) if isinstance(expect, dict) else expect
+    named = words if role != "kiosk" and len(words) <= MAX_NAMED else ["one of its words"] * bool(words)
+    *others, last = [*numbers, *(named or ())]
+    return f"{', '.join(others)} or {last}" if others else str(last)
 
 
 def thumbnail(strokes: Strokes) -> Outline:

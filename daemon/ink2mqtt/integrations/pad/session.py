@@ -240,6 +240,8 @@ class Session:
         while not self._behind:
             self._check_token()
             self._beat()
+            if self._role == "owner" and (fetched := self._pad.core.library.handwriting.fetched):
+                self._post({"type": "download", "share": fetched[0] / max(1, fetched[1])})
             await asyncio.sleep(BEAT_S)
         raise _Closing(WSCloseCode.POLICY_VIOLATION, "the page is not reading")
 

@@ -1,5 +1,6 @@
 """The requests that only look."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ from inkmatch import InkStream
 class Asking:
     def __init__(self, library: Library) -> None:
         self._library, self._catalog = library, library.catalog
+        self._turn = asyncio.Lock()
 
     @operation("list", read_only=True, on_pad=True)
     async def _list(self, request: requests.Request) -> responses.Listing:
@@ -36,9 +38,14 @@ class Asking:
         await library.load()
         tablet = library.tablet(request.tablet).model_copy(update=request.given())
         params = stream_params(library.settings.recognition, tablet)
-        return await read(
-            InkStream(library.symbols_for(request.tablet, tablet.mode), params), request.strokes, request.size
-        )
+        # One at a time, or each turn of the loop would have a slice of every one.
+        async with self._turn:
+            stream = InkStream(library.symbols_for(request.tablet, tablet.mode), params)
+            return await read(stream, request.strokes, request.size, library.handwriting.read)
+
+    @operation("download", read_only=True)
+    async def _download(self, request: requests.Request) -> responses.Download:
+        return {"fetched": self._library.handwriting.fetched}
 
     @operation("info", requests.Info, read_only=True, on_pad=True)
     async def _info(self, request: requests.Info) -> responses.Description:
@@ -57,6 +64,7 @@ class Asking:
             "builtin_off": sorted(library.setup.builtin_off),
             "packs": sorted(library.setup.packs_on),
             "shape_names": library.setup.shape_names,
+            "words": library.settings.words.model_dump(mode="json"),
             "choice": None
             if heard is library.heard_by(None)
             else {"taught": sorted(heard.taught), "built_in": heard.forms},

@@ -33,6 +33,8 @@ class Learning:
     async def _teach(self, request: requests.Teach) -> responses.Taught:
         library, catalog = self._library, self._catalog
         label = library.usable(request.label or NOTHING)
+        if label and request.result and "." in request.result:
+            label = self._character(label)
         inks = {digest_of(ink): ink for ink in await self._inks(request)}
         await library.load()
         async with library.lock:
@@ -42,7 +44,7 @@ class Learning:
             )
             is_new = not (request.nothing or label in before.taught or before.forms_in_use(label))
             options = replace(setup.options_of(label), **request.given())
-            confused, _ = await self._confused_with(request.label, [unpack_ink(ink) for ink in inks.values()], options)
+            confused, _ = await self._confused_with(label, [unpack_ink(ink) for ink in inks.values()], options)
             new = [digest for digest in inks if digest not in catalog.symbols.get(label, ())]
             await library.change(
                 [Example(number, label, digest, inks[digest]) for number, digest in enumerate(new, catalog.next_id)],
@@ -64,7 +66,7 @@ class Learning:
                 f"{quote(label)} is switched off": label in setup.off,
             }
             return {
-                "label": request.label,
+                "label": label or None,
                 "example": ids[-1],
                 "ids": ids,
                 "added": bool(new),
@@ -96,6 +98,13 @@ class Learning:
     @operation("check_name", requests.OfSymbol, read_only=True, on_pad=True)
     async def _check_name(self, request: requests.OfSymbol) -> responses.Name:
         return self._name(self._library.usable(request.label))
+
+    def _character(self, label: str) -> str:
+        """One character of a text must not become a new gesture."""
+        for each in (label, label.upper()):
+            if self._library.vocabulary.is_character(each):
+                return each
+        raise UserError(f"{quote(label)} is not a character of a pack that is on", blame="name")
 
     def _accepts_its_own(self, label: str) -> bool:
         """A counter-example is meant to be near a symbol, but it can be too near."""

@@ -1,10 +1,12 @@
 """Who listens for what: packs, sets, and each tablet's own choices."""
 
 from ink2mqtt.errors import UserError, quote
+from ink2mqtt.library.catalog import Setup
 from ink2mqtt.library.dispatch import operation
 from ink2mqtt.library.live import Library
 from ink2mqtt.library.membership import added, removed
 from ink2mqtt.library.operations.warnings import named, said
+from ink2mqtt.library.words import WORDS
 from ink2mqtt.protocol import requests, responses
 from ink2mqtt.protocol.listening import NO_SYMBOLS
 
@@ -29,11 +31,13 @@ class Listening:
     def __init__(self, library: Library) -> None:
         self._library, self._catalog = library, library.catalog
 
-    @operation("pack", requests.Pack, exclusive=True, on_pad=True)
+    @operation("pack", requests.Pack, exclusive=True, slow=True, on_pad=True)
     async def _pack(self, request: requests.Pack) -> responses.Packs:
         library, on = self._library, self._library.setup.packs_on
         if request.enabled and not library.settings.symbols.builtin:
             raise UserError("builtin is false under [symbols] in the settings", "conflict")
+        if request.enabled and request.name == WORDS and WORDS in library.vocabulary.packs:
+            await library.retry_words()
         if request.enabled != (request.name in on):
             if library.fixed.packs is not None:
                 raise UserError("the packs are given under [symbols] in the settings", "conflict")
@@ -43,7 +47,7 @@ class Listening:
         warning = f"taught symbols that are characters now, and give text: {', '.join(map(quote, caught))}"
         return {"packs": library.listing()["packs"], "warning": warning if caught and request.enabled else None}
 
-    @operation("set", requests.DefineSet, exclusive=True, on_pad=True)
+    @operation("set", requests.DefineSet, exclusive=True, slow=True, on_pad=True)
     async def _define_set(self, request: requests.DefineSet) -> responses.DefinedSet:
         library, name = self._library, request.name
         sets = _editable_sets(library, name)
@@ -81,6 +85,13 @@ class Listening:
             }
         )
 
+    @operation("words", requests.Favour, exclusive=True, on_pad=True)
+    async def _favour(self, request: requests.Favour) -> responses.Favoured:
+        unwanted = {word.casefold() for word in request.remove}
+        words = self._catalog.setup.joined(Setup(words=request.add)).words
+        await self._library.change(words=[word for word in words if word.casefold() not in unwanted])
+        return {"words": self._catalog.setup.words}
+
     @operation("assign", requests.Assign, exclusive=True, on_pad=True)
     async def _assign(self, request: requests.Assign) -> responses.Assigned:
         if request.tablet in self._library.fixed.tablets:
@@ -104,5 +115,5 @@ class Listening:
         await library.change(tablet_options=tablets)
         tablet = library.tablet(name)
         deaf = tablet.expect and not library.heard_by(name).characters
-        warning = f"{quote(name)} reads no text until digits or letters are on, or in its set" if deaf else None
+        warning = f"{quote(name)} reads no text until digits, letters or words are on, or in its set" if deaf else None
         return {"tablet": name, "mode": tablet.mode, "eager": tablet.eager, "expect": tablet.expect, "warning": warning}

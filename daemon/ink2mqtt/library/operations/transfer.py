@@ -142,7 +142,9 @@ class Transfer:
             for name, each in request.tablet_options.items()
             if (given := each.model_dump(exclude_none=True))
         }
-        setup = before.joined(Setup(options, builtin_off, request.sets, request.tablets, off, packs, tablets, shapes))
+        setup = before.joined(
+            Setup(options, builtin_off, request.sets, request.tablets, off, packs, tablets, shapes, request.words)
+        )
         for tablet, name in request.tablets.items():
             if name not in setup.sets and name not in self._library.fixed.sets and name != NO_SYMBOLS:
                 raise UserError(

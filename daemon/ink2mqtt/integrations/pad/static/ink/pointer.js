@@ -3,7 +3,7 @@
 //
 // A resting palm is kept out in three ways. Touches are ignored while a pen is in use, and a pen that lands cancels a
 // touch's stroke. A contact too wide for a finger never draws. And a touch becomes a stroke only once it moves, or
-// lifts as quickly as a dot does, so a hand that lies still leaves the surface to the finger that comes after it.
+// lifts again as a dot does, so a hand that lies still leaves the surface to the finger that comes after it.
 //
 // Two fingers that land together, or move together, are a pinch or a scroll, and draw nothing.
 
@@ -15,7 +15,8 @@ const PEN_IN_USE_MS = 5000;
 const PALM_PX = 96;
 // A contact wanders by a few pixels as it settles.
 const SLOP_PX = 8;
-const DOT_MS = 250;
+// A decimal point may be pressed with care. A hand that rests stays longer.
+const DOT_MS = 1200;
 // The fingers of a pinch land within a few frames of each other; a hand that rests comes well before its finger.
 const TOGETHER_MS = 80;
 // A resting hand shifts by less than this while its finger draws.

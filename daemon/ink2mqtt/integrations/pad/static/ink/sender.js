@@ -69,6 +69,11 @@ export class Sender {
     ping();
   }
 
+  // Has the pending ink read now.
+  commit() {
+    this.#send("commit");
+  }
+
   // Discards the pending ink, and in a sketch starts a new page.
   cancel() {
     this.#points = [];

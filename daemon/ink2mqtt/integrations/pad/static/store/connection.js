@@ -164,6 +164,7 @@ on("beat", (beat) => {
 on("result", (result) => (heard = result.heard));
 on("tablet", (tablet) => set(state, { tablet }));
 on("notice", (notice) => flash("notice", notice, NOTICE_MS + NOTICE_MS_PER_CHARACTER * notice.message.length));
+on("download", (download) => flash("download", download, LOST_MS));
 on("pong", pingLater);
 on("response", settle);
 on("refused", refuse);

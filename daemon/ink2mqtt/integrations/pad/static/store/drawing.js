@@ -56,6 +56,8 @@ export function verdict() {
   return unanswered && state.verdict?.tone !== "bad" && state.verdict?.tone !== "good" ? IN_DOUBT : state.verdict;
 }
 
+export const sendNow = () => !surface.penDown && sender.commit();
+
 export function clearPage() {
   sender.cancel();
   surface.remove(surface.pending);

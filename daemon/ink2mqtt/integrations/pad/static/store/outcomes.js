@@ -8,9 +8,10 @@ const REJECTIONS = {
   incomplete: ["Incomplete", "Part of it may be missing, so it was not used"],
   stale: ["Too late", "The network held it up, so nothing fired"],
   unexpected: ["Not expected", "This tablet takes only certain numbers or words"],
+  busy: ["Not read", "Too many words were waiting. Write it again"],
   captured: ["Kept as an example", "It triggers nothing"],
 };
-const CONTINUED = ["Came too late", "The drawing before it was already answered"];
+const CONTINUED = ["Came too late", "What you drew before it had its answer already"];
 const UNREAD = ["unknown", "ambiguous"];
 
 export const percent = (score) => `${Math.round(score * 100)}%`;
@@ -21,11 +22,13 @@ export const isText = (result) => "characters" in result;
 export const isTeachable = ({ teachable, reason }) => teachable ?? [null, "unexpected", ...UNREAD].includes(reason);
 
 export function outcomeOf(result) {
-  const { label, text, score, reason, candidates } = result;
+  const { label, text, score, reason, candidates, guess } = result;
+  if (result.replaced_text) return { tone: "good", title: text, detail: `Sent in place of ${result.replaced_text}` };
   if (reason === null)
     return { tone: "good", title: text ?? label, detail: `${isText(result) ? "Text, " : ""}${percent(score)} match` };
   if (isText(result) && UNREAD.includes(reason))
-    return { tone: "warn", title: "Not read", detail: "Part of it is unclear" };
+    return { tone: "warn", title: "Not read", detail: guess ? `Perhaps “${guess}”, but it is unclear` : "It is unclear" };
+  if (reason === "unexpected" && guess) return { tone: "warn", title: "Not expected", detail: `This tablet doesn't take “${guess}”` };
   const [title, detail] = result.continued ? CONTINUED : (REJECTIONS[reason] ?? ["Rejected", reason]);
   const [first, second] = candidates;
   const between = reason === "ambiguous" && second && `It could be ${first.label} or ${second.label}`;
@@ -33,7 +36,8 @@ export function outcomeOf(result) {
 }
 
 // With `waitMs`, the time that is left until it happens.
-export function forecastOf({ labels, text, score, wait_ms: waitMs }) {
+export function forecastOf({ labels, text, score, wait_ms: waitMs, writing }) {
+  if (writing && waitMs !== null) return { tone: "guess", title: "Writing", detail: "It is read when you pause", waitMs };
   const title = [...labels, text].filter(Boolean).join(", ");
   if (waitMs === null) return title && { tone: "guess", title, detail: `Best guess so far, ${percent(score)}` };
   if (!title) return { tone: "guess", title: "Nothing yet", detail: "Waiting for more strokes", waitMs };

@@ -11,10 +11,11 @@ export const state = {
   stalled: false,
   // Why the daemon refused this page.
   refusal: null,
-  // The daemon's `welcome`, and its latest `tablet` and `notice` (messages.py).
+  // The daemon's `welcome`, and its latest `tablet`, `notice` and `download` (messages.py).
   session: null,
   tablet: null,
   notice: null,
+  download: null,
 
   view: "draw",
   sheets: [],

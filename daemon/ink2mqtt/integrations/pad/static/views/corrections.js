@@ -5,7 +5,7 @@ import { attempt, closeSheet, openSheet, tell } from "../store/navigation.js";
 import { isText } from "../store/outcomes.js";
 import { query } from "../store/queries.js";
 import { set, state } from "../store/store.js";
-import { button, form, labelText, note } from "./controls.js";
+import { button, field, form, labelText, note } from "./controls.js";
 import { h, remembered } from "./dom.js";
 import { nameField } from "./names.js";
 import { reachNote } from "./reach.js";
@@ -21,7 +21,7 @@ export const pictureOf = remembered(({ ink, result }) =>
   thumbnail(ink ?? result.segments?.map((segment) => [segment.slice(0, 2), segment.slice(2, 4)])),
 );
 
-export const correctionsOf = (entry) => (isText(entry.result) ? characters(entry) : corrections(entry));
+export const correctionsOf = (entry) => (isText(entry.result) && !lessonOf(entry) ? retyping(entry) : corrections(entry));
 
 const chip = (content, onclick, properties) => button(content, onclick, { class: "chip", ...properties });
 const link = (content, onclick) => button(content, onclick, { class: "chip link" });
@@ -29,6 +29,7 @@ const link = (content, onclick) => button(content, onclick, { class: "chip link"
 function corrections(drawing) {
   const lesson = lessonOf(drawing);
   if (lesson) return learnt(drawing, lesson);
+  if (state.lessons[drawing.id]?.text) return retyping(drawing);
   const { label, suggestion } = drawing.result;
   const choose = (chosen) => attempt(() => teach(drawing, { label: chosen }));
   const others = offers(drawing, OFFERS, choose);
@@ -46,6 +47,7 @@ function corrections(drawing) {
       { class: "links" },
       link(otherwise, () => openSheet(naming, { drawing })),
       label !== null && link("This was nothing", () => attempt(() => teach(drawing, { nothing: true }))),
+      label === null && state.tablet?.takes && link("It was writing…", () => openSheet(retypingSheet, { entry: drawing })),
     ),
   ];
 }
@@ -56,32 +58,47 @@ function offers({ result }, count, choose) {
   return others.slice(0, count).map(offer);
 }
 
-const partsOf = remembered(({ result, ink }) =>
-  result.characters.map((part) => ({
-    result: { ...part, tablet: result.tablet },
-    ink: ink ? part.strokes.map((number) => ink[result.strokes.indexOf(number)]).filter(Boolean) : [],
-  })),
-);
+// A text is corrected by typing all of it.
+function retyping(entry) {
+  const lesson = state.lessons[entry.id];
+  if (!lesson?.text) return h("span", { class: "links" }, link("Retype…", () => openSheet(retypingSheet, { entry })));
+  async function undo() {
+    for (const example of lesson.ids) await request("delete", { example });
+    await request("words", { remove: lesson.words });
+    set(state.lessons, { [entry.id]: null });
+  }
+  return [
+    h("small", { class: "learnt" }, "Learnt as ", labelText(lesson.text)),
+    h("span", { class: "links" }, link("Undo", () => attempt(undo))),
+  ];
+}
 
-// A text is corrected one character at a time.
-function characters(entry) {
-  const partChip = (drawing, index) => {
-    // A point is known by its size and place, and can't be taught.
-    if (drawing.result.label === ".") return ".";
-    const lesson = lessonOf(drawing);
-    const label = lesson ? (lesson.label ?? "∅") : (drawing.result.label ?? "?");
-    return chip([drawing.ink.length > 0 && pictureOf(drawing), label], () => openSheet(naming, { drawing }), {
-      class: `chip character ${lesson ? "good" : ""}`,
-      "aria-label": `Correct character ${index + 1}, ${label}`,
-    });
+function retypingSheet(sheet) {
+  const { entry } = sheet;
+  const value = entry.result.text ?? entry.result.guess;
+  async function correct() {
+    const lesson = await request("correct", { result: entry.id, text: sheet.text ?? value });
+    set(state.lessons, { [entry.id]: lesson });
+    closeSheet(sheet);
+    if (lesson.warning) tell(`Note: ${lesson.warning}.`);
+  }
+  const text = field(sheet, "text", "Text", { value, required: true, autofocus: true });
+  return {
+    className: "naming",
+    title: "What does it say?",
+    body: [
+      h("div", { class: "examples" }, h("div", {}, pictureOf(entry))),
+      form("row", () => attempt(correct), text, h("button", { class: "primary" }, "Learn")),
+      h("small", {}, "This helps next time. Nothing is sent now."),
+      link("It was a symbol…", () => openSheet(naming, { drawing: entry })),
+    ],
   };
-  return [h("small", {}, "Correct"), partsOf(entry).map(partChip)];
 }
 
 // What the drawing is an example of now, which may have been renamed or deleted since it was taught.
 function lessonOf({ result }) {
   const lesson = state.lessons[result.id] ?? (result.taught && { ...result.taught, added: true });
-  if (!lesson) return null;
+  if (!lesson?.example) return null;
   const { value } = query("example", { example: lesson.example });
   return value ? value.found && { ...lesson, label: value.label } : lesson;
 }

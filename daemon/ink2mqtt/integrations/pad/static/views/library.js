@@ -2,7 +2,7 @@
 
 import { library, thumbnailOf } from "../store/queries.js";
 import { set, state } from "../store/store.js";
-import { ON_OFF, button, choice, field, icon, labelText, moreButton, plural, waiting } from "./controls.js";
+import { ON_OFF, button, choice, field, icon, labelText, moreButton, note, plural, waiting } from "./controls.js";
 import { deletedNote, openCounterExamples } from "./examples.js";
 import { h } from "./dom.js";
 import { matcher } from "./names.js";
@@ -22,6 +22,7 @@ const PACKS = {
   gestures: ["Gestures", "Quick symbols for a panel"],
   digits: ["Digits", "Write a number, and it is published as text"],
   letters: ["Letters", "Write in capitals, and it is published as text"],
+  words: ["Words", "Write as you usually do. The first time, a 21 MB model is fetched"],
   shapes: ["Shapes", "Figures of any proportions, with their geometry"],
 };
 
@@ -68,12 +69,23 @@ function shelves(listing) {
   return [
     justDeleted,
     shelf("Taught", { empty }, taught, nothings > 0 && nothingCard(nothings)),
-    packs.map((pack) => shelf(titleOf(pack), { help: PACKS[pack.name]?.[1], tools: packTools(pack) }, ofPack(pack))),
+    packs.map((pack) => shelf(titleOf(pack), { help: PACKS[pack.name]?.[1], tools: packTools(pack), notes: pack.name === "words" && wordNotes() }, ofPack(pack))),
     deletedLately,
   ];
 }
 
 const titleOf = ({ name }) => PACKS[name]?.[0] ?? name;
+
+function wordNotes() {
+  const { words, words_trouble: trouble } = library();
+  const favoured = (word) =>
+    button([labelText(word), icon("close")], () => change("words", { remove: [word] }), { key: word, class: "chip member", "aria-label": `Stop favouring ${word}` });
+  return [
+    state.download && h("progress", { value: state.download.share, "aria-label": "Fetching the model" }),
+    trouble && note("bad", trouble),
+    words.length > 0 && h("div", { class: "members" }, h("small", {}, "Favoured"), words.slice(-CARDS).map(favoured)),
+  ];
+}
 
 function packTools({ name, enabled }) {
   const { tablet, packs_fixed: fixed } = library();
@@ -98,7 +110,7 @@ function packTools({ name, enabled }) {
   ];
 }
 
-function shelf(title, { help, tools, empty }, symbols, extra) {
+function shelf(title, { help, tools, empty, notes }, symbols, extra) {
   const count = state.shelves[title] ?? CARDS;
   const more = () => set(state.shelves, { [title]: count + 4 * CARDS });
   return h(
@@ -108,6 +120,7 @@ function shelf(title, { help, tools, empty }, symbols, extra) {
     symbols.length || extra
       ? h("div", { class: "cards" }, symbols.slice(0, count).map(card), extra)
       : empty && h("p", { class: "empty" }, empty),
+    notes,
     symbols.length > count && moreButton(`Show more of the ${symbols.length}`, more, "section", ".card:not(.nothing)"),
   );
 }

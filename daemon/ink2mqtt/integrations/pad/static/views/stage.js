@@ -1,6 +1,6 @@
 // The canvas, and what lies over and under it. Nothing here may change the canvas's size: that would cancel its ink.
 
-import { clearPage, surface, verdict } from "../store/drawing.js";
+import { clearPage, sendNow, surface, verdict } from "../store/drawing.js";
 import { inSketch } from "../store/sketch.js";
 import { state } from "../store/store.js";
 import { button, icon, labelText, picture } from "./controls.js";
@@ -21,6 +21,7 @@ surface.canvas.id = "canvas";
 export function stage(corner, inSight) {
   const { link, tablet } = state;
   const inked = inSketch() && state.sketch.strokes.length > 0;
+  const canSend = tablet?.takes && surface.pending.length > 0 && !surface.penDown;
   return h(
     "section",
     { id: "stage", class: "paper" },
@@ -35,7 +36,8 @@ export function stage(corner, inSight) {
       inSight && notice(),
     ),
     h("div", { role: "status" }, verdictPill(verdict())),
-    h("div", { id: "corner" }, inked && button("Clear", askToClear), corner),
+    h("div", { id: "corner" }, inked && button("Clear", askToClear), canSend && button("Send", sendNow, { class: "primary" }), corner),
+    tablet?.takes && h("p", { id: "takes" }, "Write ", labelText(tablet.takes)),
   );
 }
 
@@ -43,6 +45,7 @@ function hint(used) {
   const { samples = [], listening = true } = state.tablet ?? {};
   let words = ["Draw a symbol", "with a finger, a pen or the mouse"];
   if (inSketch()) words = ["Sketch", "Shapes snap to their tidy form, and nothing fires"];
+  else if (state.tablet?.takes) words = ["Write or draw", "with a finger, a pen or the mouse"];
   else if (!listening) words = ["Not listening", "No symbol is switched on for this tablet"];
   return h(
     "div",

@@ -30,12 +30,14 @@ export function openTablet(tablet = credentials.tablet) {
       : close();
 }
 
-export const expectText = (expect) => (Array.isArray(expect) ? expect.join(", ") : `${expect.min}..${expect.max}`);
+export const expectText = (expect) =>
+  (Array.isArray(expect) ? expect : [`${expect.min}..${expect.max}`, ...(expect.words ?? [])]).join(", ");
 
 function expectation(text) {
-  const [, min, max] = text.trim().match(RANGE) ?? [];
-  const words = text.split(",").filter((word) => word.trim());
-  if (min !== undefined) return { min: Number(min), max: Number(max) };
+  const parts = text.split(",").map((part) => part.trim()).filter(Boolean);
+  const [range, min, max] = parts.map((part) => part.match(RANGE)).find(Boolean) ?? [];
+  const words = parts.filter((part) => part !== range);
+  if (range) return { min: Number(min), max: Number(max), ...(words.length && { words }) };
   return words.length ? words : null;
 }
 
@@ -109,11 +111,11 @@ function options(sheet, { mode, eager, expect, fixed, reads_text: readsText }) {
   const locked = fixed.includes("expect");
   const expected = field(sheet, "expect", "Expects", {
     value: expect ? expectText(expect) : "",
-    placeholder: "5..30, or ON, OFF",
+    placeholder: "5..30, on, off",
     disabled: locked,
   });
   const save = () => named(sheet, (tablet) => saveExpected(sheet, tablet));
-  const help = readsText ? "Any other number or word is rejected" : "For a tablet that reads digits or letters";
+  const help = readsText ? "Any other number or word is rejected" : "For a tablet that reads digits, letters or words";
   return [
     option("mode", "Mode", "A sketch keeps its page, and fires nothing", MODES, mode),
     option("eager", "Answer", ANSWERS.help, ANSWERS.values, eager),
