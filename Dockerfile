@@ -12,7 +12,7 @@ COPY pyproject.toml requirements.lock README.md /source/
 COPY engine /source/engine
 COPY daemon /source/daemon
 RUN python3 -m venv /opt/ink2mqtt \
-    && /opt/ink2mqtt/bin/pip install --no-cache-dir --constraint /source/requirements.lock /source
+    && /opt/ink2mqtt/bin/pip install --no-cache-dir --constraint /source/requirements.lock '/source[words]'
 
 FROM python AS daemon
 COPY --from=build /opt/ink2mqtt /opt/ink2mqtt
@@ -20,6 +20,7 @@ RUN useradd --uid 1883 --user-group ink2mqtt && install -d -o ink2mqtt -g ink2mq
 # The embedded broker listens on loopback only, where nobody outside the container could reach it.
 ENV PATH=/opt/ink2mqtt/bin:$PATH \
     INK2MQTT_STATE_DIR=/data \
+    HF_HOME=/tmp/huggingface \
     INK2MQTT_PAD__HOST=0.0.0.0 \
     INK2MQTT_EMBEDDED__ENABLED=false
 USER 1883:1883

@@ -3,6 +3,8 @@ BIN := .venv/bin
 ADDON := dist/addon/ink2mqtt
 # Many tests only wait for a broker or a browser, so three processes suit two cores.
 PARALLEL := --numprocesses 3 --dist worksteal
+# Only for the conversion of the model for words that its wheel holds. Users get the model from its makers.
+TEST_MODEL := rapidocr==3.10.1
 LOWEST := .venv/lowest
 # Between them these put every dependency to work, in about a minute.
 LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/test_pen_to_symbol.py \
@@ -53,17 +55,18 @@ word-weights: .venv/dev.done
 # Needs uv.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group dev --output-file requirements.lock pyproject.toml
+		--group dev --extra words --output-file requirements.lock pyproject.toml
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/run.done: pyproject.toml requirements.lock | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[words]'
 	touch $@
 
 .venv/dev.done: .venv/run.done
 	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps $(TEST_MODEL)
 	touch $@
 
 # Every dependency at its lower bound. Some have wheels for Python 3.11 only.

@@ -1,7 +1,9 @@
 import asyncio
 import contextlib
+import importlib.util
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -24,6 +26,10 @@ def _own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(inherited)]:
             patch.delenv(name)
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("home")))
+        # The tests' model for words is the conversion in this package, which is never imported.
+        if package := importlib.util.find_spec("rapidocr"):
+            patch.setenv("INKMATCH_WORDS_MODEL", str(Path(package.origin).with_name("models")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

@@ -24,7 +24,7 @@ from training.streaming.corpus import half, read
 from training.streaming.regression import choice_weights, logistic_weights
 from training.streaming.scenes import box, placed
 
-DOODLES, NUMBERS, LISTED, RIDGE = 500, 120, 100, 0.3
+DOODLES, NUMBERS, LISTED, RIDGE = 500, 160, 100, 0.3
 # Beside a word that is on the list. People mostly write what a panel asks for, but a wrong trigger is feared.
 UNLISTED_IMPORTANCE = 2
 
@@ -64,11 +64,16 @@ def numbers(digits, rng):
         hands[each["writer"]].append(each)
     for _ in range(NUMBERS):
         chosen, strokes, edge = rng.sample(rng.choice(list(hands.values())), rng.randint(2, 4)), [], 0
-        for each in chosen:
+        label, sign = "", rng.choice(["", "", ".", ":"])
+        for place, each in enumerate(chosen):
+            if sign and place == len(chosen) // 2:
+                strokes += [[[edge, y], [edge + 2, y + 2]] for y in ([45] if sign == "." else [-15, 25])]
+                label, edge = label + sign, edge + rng.uniform(15, 35)
+            label += each["label"]
             low, high = box(ink := placed(each["strokes"], rng.uniform(90, 110), 0))
             strokes += [[[x + edge - low.real, y] for x, y, _ in stroke] for stroke in ink]
             edge += (high - low).real + rng.uniform(5, 35)
-        yield {"label": "".join(each["label"] for each in chosen), "strokes": strokes}
+        yield {"label": label, "strokes": strokes}
 
 
 def listed_examples(reader, read_ink):

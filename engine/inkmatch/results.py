@@ -56,6 +56,8 @@ class Classification(NamedTuple):
     result: Result
     evidence: float
     description: Any = None
+    taught: bool = False
+    """Whether the best candidate won by the user's examples."""
 
     @property
     def built_in(self) -> bool:

@@ -18,6 +18,8 @@ BOUNDS = {
     "idle": "streaming loses at most <0.9 points; mean wait <410 ms",
     "rows": "rows lose at most <2.2 points; wrong triggers at most <2%; median delay <400 ms",
     "numbers": "right >95.5%; wrong <1%; doodles that trigger anything <4%",
+    "words": "right >74%; wrong <3%; on a list >95.5%; not on it, but published <0.8%; "
+    "doodles that trigger anything <2.5%",
     "characters": "right >98.5%; wrong at most <1.1%",
     "accuracy": "errors against the best peer: <0.19x, worst <0.5x",
     "reject": "accepted and right >93.8%, wrong at most <0.5%; doodles accepted at most <1%; untaught accepted <5%",

@@ -1,6 +1,6 @@
 """Fits inkmatch/streaming/weights.json on half of the writers of each set.
 
-python -m training.streaming.fit CORPUS [--held-out FOLDER]
+python -m training.streaming.fit CORPUS [--held-out FOLDER] [--only TABLE ...]
 """
 
 import os
@@ -64,7 +64,7 @@ def store(some, values):
         WEIGHTS.setdefault(table, {})[name] = round(float(value), 3)
 
 
-def fit_decoder(gather):
+def fit_decoder(gather, wanted):
     """Each round adds the readings that the last one's weights make likely to those that the truth must beat."""
     for _ in range(DECODER_ROUNDS):
         names, rows, offsets, right = zip(*gather(_choices), strict=True)
@@ -73,23 +73,28 @@ def fit_decoder(gather):
         }
         print("read rightly:", ", ".join(f"{name} {share:.1%}" for name, share in shares.items()), flush=True)
         firsts = np.cumsum([0, *map(len, rows[:-1])])
+        columns, features = tables.columns(tables.DECODER), np.concatenate(rows).astype(float)
+        free = np.array([table in wanted for table, _ in columns])
+        kept = np.array([WEIGHTS[table][name] for table, name in columns])[~free]
         weights = choice_weights(
-            np.concatenate(rows).astype(float),
+            features[:, free],
             firsts,
-            np.concatenate(offsets),
+            np.concatenate(offsets) + features[:, ~free] @ kept,
             np.array([IMPORTANCE.get(name, 1) for name in names]),
             RIDGE,
         )
-        store(tables.DECODER, weights)
+        store({table: names for table, names in tables.DECODER.items() if table in wanted}, weights)
 
 
-def fit_wait(gather):
+def fit_wait(gather, wanted):
     """The second round has the first one's waits, which decide what is still pending at a pen-up."""
     for _ in range(WAIT_ROUNDS):
         examples = defaultdict(list)
         for table, *example in gather(_pen_ups):
             examples[table].append(example)
         for table, names in (tables.MORE | tables.PAUSES).items():
+            if table not in wanted:
+                continue
             features, truths, importance = (np.array(each) for each in zip(*examples[table], strict=True))
             if table in tables.MORE:
                 store({table: names}, logistic_weights(features.astype(float), truths, importance, RIDGE))
@@ -109,15 +114,18 @@ def main():
     parser.add_argument("corpus", type=Path, help="a folder of labelled sets, as SET.jsonl.gz")
     parser.add_argument("--scenes", type=int, default=18_000)
     parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="write the other writers' ink here, to score")
+    parser.add_argument("--only", nargs="+", metavar="TABLE", help="fit these tables, and keep the others")
     parser.add_argument("--output", type=Path, default=FILE)
     args = parser.parse_args()
     if args.held_out:
         write_held_out(args.corpus, args.held_out)
-    WEIGHTS.clear()
     every = tables.ACCIDENT | tables.DECODER | tables.MORE | tables.PAUSES
-    store(every, [0] * len(tables.columns(every)))
-    WEIGHTS["spread of pauses"] = dict.fromkeys(("symbol", "doodle", "text"), 1)
-    fit_accident(args.corpus)
+    wanted = {table: every[table] for table in args.only or every}
+    for table in wanted:
+        WEIGHTS.pop(table, None)
+    store(wanted, [0] * len(tables.columns(wanted)))
+    if "accident" in wanted:
+        fit_accident(args.corpus)
     workers = [ProcessPoolExecutor(1) for _ in range(WORKERS)]
     made = [each.submit(_make, WEIGHTS, args.corpus, seed, args.scenes // WORKERS) for seed, each in enumerate(workers)]
     for each in made:
@@ -126,8 +134,8 @@ def main():
     def gather(work):
         return [item for future in [each.submit(work, WEIGHTS) for each in workers] for item in future.result()]
 
-    fit_decoder(gather)
-    fit_wait(gather)
+    fit_decoder(gather, wanted)
+    fit_wait(gather, wanted)
     args.output.write_text(json.dumps(WEIGHTS, indent=2) + "\n", "utf-8")
 
 

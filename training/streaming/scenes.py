@@ -266,7 +266,7 @@ class Scenes:
         if name == "digits" and len(label) == 2 and label > "1" and rng.random() < 0.3:
             self._expect = NumberRange(10, 99)
         strokes = [stroke for part in parts for stroke in part.strokes]
-        if rng.random() < 0.15:
+        if rng.random() < 0.2:
             return [
                 Drawing(
                     "text",
@@ -280,7 +280,7 @@ class Scenes:
         return [Drawing("symbol", twin, strokes) if meant else Drawing("text", label, strokes)]
 
     def _ending(self, text):
-        """An underline, a ring or a check."""
+        """An underline or a ring."""
         rng, (low, high) = self.rng, box(text)
         width, height, middle = (high - low).real, (high - low).imag, (low + high) / 2
         label, side, centre = rng.choice(
@@ -291,7 +291,6 @@ class Scenes:
                     middle + 1j * height * rng.uniform(0.62, 0.9),
                 ),
                 ("circle", abs(high - low) * rng.uniform(1.25, 1.6), middle),
-                ("check", height * rng.uniform(1, 1.4), middle + width / 2 + height),
             ]
         )
         return self.alone(self.built_in, label, side, centre)[0].strokes[:1]

@@ -4,7 +4,7 @@
 DECODER = {
     "symbol": "bias evidence built_in_doubt plain line_evidence built_in_line strokes extra_strokes outline slow",
     "nothing": "accepted tap elongation",
-    "text": "bias legible evidence characters gesture_first legible_parts cost finished decorated",
+    "text": "bias legible evidence characters gesture_first legible_parts cost side_by_side decorated",
     "symbols on top of each other": "count",
     "late stroke": "bias",
     "symbol then symbol": "bias pause pause_beside next_in_line off_centre unlike_size concentric both_ends_touch "

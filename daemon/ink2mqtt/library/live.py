@@ -76,6 +76,7 @@ class Library:
                 return
             async with self.lock:
                 await self._follow()
+            log.info("words are read in the language %s", self.settings.words.language)
 
     async def retry_words(self) -> None:
         """The same for a request, which holds the lock."""

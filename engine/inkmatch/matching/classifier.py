@@ -75,6 +75,10 @@ class Classifier:
     def labels(self) -> list[str]:
         return list(self._by_label)
 
+    @property
+    def has_taught(self) -> bool:
+        return any(entry.label and entry.pack is None for entry in self.entries)
+
     def entry(self, label: str) -> Entry:
         return self._by_label[label]
 
@@ -145,7 +149,7 @@ class Classifier:
         result = Result(
             label, score, reason, candidates, angle, ink, _figure=figure, _form=form or entry.label, _size=size
         )
-        return Classification(result, evidence, drawing.description)
+        return Classification(result, evidence, drawing.description, entry.pack is None)
 
     def features_of(self, ink: Ink, description: Any = None) -> DrawingFeatures:
         """By shape alone."""

@@ -36,6 +36,8 @@ RETRY_MS = 1000
 LATE_STROKES, LATE_CLEARANCE = 6, 1
 # It goes on with a text if it begins this soon after the wait ran out, within this many heights of the last character.
 LATE_TEXT_MS, LATE_TEXT_GAP = 3000, 0.7
+# With less of `like_writing`, a distinctive symbol is not the first letter of a word.
+UNLIKE_WRITING = 1.5
 # The next word may stand further off.
 LATE_WORD_GAP = 1.2
 
@@ -46,15 +48,16 @@ class Decoder:
         self._lattice = lattice or Lattice(context)
         self._setting: tuple[object, ...] = ()
         self._reported: list[Reading] = []
-        self._rejected: tuple[Stroke, ...] = ()  # reported, but still in the lattice
+        self._carried: tuple[Stroke, ...] = ()  # reported, but still in the lattice
         self._text: tuple[Stroke, ...] = ()  # of the last report, if that was writing which may go on
         self._wait = 0.0
         self._waited = 0.0  # if that is why the last run was reported
 
     def add(self, stroke: Stroke) -> Sequence[Outcome]:
         lattice, settled = self._with(stroke), []
-        # Any run may turn out to be a letter of a word.
-        while self._context.divides and not self._context.words and (first := self._settled()):
+        # Any run may turn out to be a letter of a word, or more of the last text.
+        held = self._context.words or self._continues
+        while self._context.divides and not held and (first := self._settled()):
             settled += self._report([first])
             lattice.settle(first)
         return settled
@@ -85,16 +88,16 @@ class Decoder:
         self._waited = self._wait if timed_out and self._context.divides else 0
         # A doodle may go on after all, and its next stroke must not be taken by itself.
         goes_on = self._waited >= RETRY_MS and last.kind == "nothing" and not last.run.tap
-        self._rejected = last.run.strokes[-LATE_STROKES:] if goes_on else ()
         newest = reports[-1] if reports and self._waited >= LONGEST_PAUSE_MS else None
         written = newest.strokes if isinstance(newest, Unread) or (isinstance(newest, Text) and newest.text) else ()
         self._text = tuple(stroke for stroke in strokes if stroke.index in written)
-        self._lattice.reset([*self._rejected])
+        self._carried = last.run.strokes[-LATE_STROKES:] if goes_on and not written else ()
+        self._lattice.reset([*self._carried])
         return reports
 
     def clear(self) -> None:
         self._lattice.reset([])
-        self._reported, self._rejected, self._text, self._waited = [], (), (), 0
+        self._reported, self._carried, self._text, self._waited = [], (), (), 0
 
     def risks(self) -> tuple[list[wait.Risk], Features]:
         """That more ink comes, and the pace at which it would."""
@@ -113,7 +116,7 @@ class Decoder:
         if not words:
             return fitted
         shape = last.run.shape
-        no_letter = not (shape["plain"] or shape["like_writing"] or shape["small"]) or (
+        no_letter = not (shape["plain"] or shape["like_writing"] > UNLIKE_WRITING or shape["small"]) or (
             len(steps) > 1 and fitted <= CONCLUSIVE_MS
         )
         return (
@@ -124,11 +127,12 @@ class Decoder:
 
     def _with(self, stroke: Stroke) -> Lattice:
         lattice = self._current()
-        if tuple(lattice.strokes) in ((), self._rejected):
+        if tuple(lattice.strokes) in ((), self._carried):
             if self._text and self._goes_on(stroke):
-                self._rejected = self._text
+                self._carried = self._text
                 lattice.reset([*self._text])
-            elif stroke.absence >= LONGEST_PAUSE_MS:
+            elif self._continues or stroke.absence >= LONGEST_PAUSE_MS:
+                self._carried = ()
                 lattice.reset([])
         lattice.strokes.append(stroke)
         return lattice
@@ -144,20 +148,32 @@ class Decoder:
         """Where words are read, all the strokes are one report, unless they are plainly gestures."""
         if not (self._context.words and outcomes):
             return outcomes
-        first, *rest = steps
-        stray = bool(rest) and first.run.tap and clearance(first.run.box, box_of(self._lattice.strokes[1:])) > 0.3
-        stray = stray and first.run.strokes[0] not in self._rejected
-        taps, steps, outcomes = outcomes[:stray], steps[stray:], outcomes[stray:]
-        strokes = sorted((stroke for step in steps for stroke in step.run.strokes), key=lambda stroke: stroke.index)
-        new = tuple(stroke for stroke in strokes if stroke not in self._rejected)
-        otherwise = outcomes[0]
-        if len(outcomes) > 1 or len(new) < len(strokes):
-            otherwise = outcome_of(Reading(None, Run(new, self._context), "nothing", [], 0), len(new) < len(strokes))
-        found = unread(steps, otherwise, self._replaced(strokes))
-        return [*taps, found] if found else [*taps, *outcomes]
+        context, lattice = self._context, self._lattice
+        strokes, taps = [stroke for step in steps for stroke in step.run.strokes], list[Outcome]()
+        strokes.sort(key=attrgetter("index"))
+        if (found := unread(steps, outcomes[0], self._replaced(strokes))) is None:
+            return outcomes
+        first = Run((strokes[0],), context)
+        if (
+            first.tap
+            and strokes[1:]
+            and strokes[0] not in self._carried
+            and clearance(first.box, box_of(strokes[1:])) > 0.3
+        ):
+            taps, strokes = [outcome_of(Reading(None, first, "nothing", [], 0))], strokes[1:]
+        new = tuple(stroke for stroke in strokes if stroke not in self._carried)
+        if taps or len(outcomes) > 1 or len(new) < len(strokes):
+            otherwise = outcome_of(Reading(None, Run(new, context), "nothing", [], 0), late=len(new) < len(strokes))
+            found = unread([Reading(None, lattice.run(tuple(strokes)), "nothing", [], 0)], otherwise, found.replaces)
+        return [*taps, found] if found else outcomes
+
+    @property
+    def _continues(self) -> bool:
+        """Whether the pending strokes go on from the last text, whose own are back in the lattice."""
+        return bool(self._text) and self._carried == self._text
 
     def _replaced(self, strokes: Sequence[Stroke]) -> tuple[tuple[int, ...], ...]:
-        return (indices_of(self._text),) if self._text and self._text[0] in strokes else ()
+        return (indices_of(self._text),) if self._continues and self._text[0] in strokes else ()
 
     def _current(self) -> Lattice:
         """The pending strokes are read afresh when the library or a setting has changed."""
@@ -165,7 +181,8 @@ class Decoder:
         setting = context.recognizer.classifier, context.params, context.size, context.whole
         if setting != self._setting:
             self._setting = setting
-            lattice.reset([stroke for stroke in lattice.strokes if stroke not in self._rejected])
+            lattice.reset([stroke for stroke in lattice.strokes if stroke not in self._carried])
+            self._carried = ()
         return lattice
 
     def _best(self) -> list[Reading]:
@@ -189,9 +206,12 @@ class Decoder:
 
     def _unreported(self, steps: list[Reading]) -> list[Reading]:
         """What is left of a run that began with reported ink is rejected, unless all of it is a longer text."""
+        if self._continues and not (len(steps) == 1 and steps[0].text and steps[0].text.text):
+            every = sorted((each for step in steps for each in step.run.strokes), key=attrgetter("index"))
+            steps = [Reading(None, Run(tuple(every), self._context), "nothing", [], 0)]
         result = []
         for step in steps:
-            strokes = tuple(stroke for stroke in step.run.strokes if stroke not in self._rejected)
+            strokes = tuple(stroke for stroke in step.run.strokes if stroke not in self._carried)
             if strokes == step.run.strokes or (
                 strokes and step.text and step.text.text and self._replaced(step.run.strokes)
             ):
@@ -227,8 +247,8 @@ class Decoder:
     def _late(self, step: Reading) -> float:
         """The longest pause in the text or symbol that this run would have completed, or 0 if there is none."""
         run, first, before = step.run, step.run.strokes[0], self._reported[-1]
-        if self._text and self._lattice.strokes[:1] == [self._text[0]]:
-            return self._lattice.strokes[len(self._text)].pause or 1
+        if self._continues:
+            return next(stroke for stroke in run.strokes if stroke not in self._text).pause or 1
         if before.text or step.text:
             last = before.text.spelling.parts[-1].piece.box if before.text else before.run.box
             soon = self._waited >= LONGEST_PAUSE_MS and first.absence < self._waited + LATE_TEXT_MS
@@ -297,5 +317,7 @@ def outcome_of(step: Reading, late: bool = False) -> Outcome:
         )
     result = run.classification.result
     if late or step.kind == "nothing":
-        result = refused(result, "incomplete" if late else "unknown")
+        result = refused(result, "unknown")
+    if late and not run.tap:
+        result = replace(result, reason="incomplete")
     return symbol_of(run.strokes, result, continued=late and result.reason == "incomplete")

@@ -35,5 +35,5 @@ def _is_check(stroke: Stroke, text: Sequence[Stroke]) -> bool:
     tallest = max(each.bbox[3] - each.bbox[1] for each in without_decorations(text))
     if y1 - y0 < HEIGHT * min(bottom - top, tallest) or not (x0 > right or y0 > bottom):
         return False
-    result, evidence, _ = _gestures().classifier.classify(stroke.ink, None)
+    result, evidence = _gestures().classifier.classify(stroke.ink, None)[:2]
     return result.label == "check" and evidence > EVIDENCE

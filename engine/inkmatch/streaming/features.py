@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from inkmatch.ink.spacing import clearance
 from inkmatch.streaming.runs import NEWEST, Run, clip
+from inkmatch.text.layout import neighbour_cost
+from inkmatch.text.parts import Role
 from inkmatch.text.spelling import TextReading
 from inkmatch.weights import Features
 
@@ -134,7 +136,9 @@ def of_text(run: Run, text: TextReading) -> Features:
         "evidence": clip(text.evidence, 0, 7) if well_formed else 0,
         "characters": min(text.characters, 6) if well_formed else 0,
         "alone": len(parts) == 1,
-        "finished": well_formed and run.writing.finished,
+        "side_by_side": min(
+            3, sum(a.role is b.role is Role.TALL and neighbour_cost(a, b) < 1.5 for a, b in pairwise(parts[:5]))
+        ),
         "decorated": well_formed and len(run.writing.strokes) + run.writing.finished < len(run.strokes),
         "gesture_first": bool(twin),
         "legible_parts": 0 if well_formed else min(sum(part.legible for part in parts if part.labels), 6),

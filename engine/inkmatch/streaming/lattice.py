@@ -49,7 +49,7 @@ class BeamParams:
 BEAM = BeamParams()
 
 # Gestures that follow each other in one place are each at least this share of the size of them all.
-OUTLINE_SHARE = 0.4
+OUTLINE_SHARE = 0.55
 # A small 1 or a minus is no tap, so characters are classified as if on a surface that they fill.
 _NO_SURFACE = 1e-90, 1e-90
 _NO_PAST = Past()
@@ -199,7 +199,9 @@ class Lattice:
             untried = sorted(self._last_runs(end) if divided else (), key=itemgetter(0))
             found = sorted([*self._texts(end), *(self._late_strokes(end) if divided else ())], key=_SCORE, reverse=True)
             whole = self.run(tuple(self.strokes[:end]))  # which is always tried
-            self._columns[end] = Column(found, [*untried, (math.inf, self._root, whole)], set())
+            # A check says that what is before it is a text, if it can be.
+            sent = [each for each in found if each.text and each.text.text and each.run.writing.finished]
+            self._columns[end] = Column(sent or found, [] if sent else [*untried, (math.inf, self._root, whole)], set())
         return self._columns[end]
 
     def _last_runs(self, end: int) -> Iterator[tuple[float, Reading, Run]]:
@@ -262,7 +264,7 @@ class Lattice:
     def _character_beam(self, characters: Classifier, start: int, end: int) -> CharacterBeam:
         if start not in self._characters:
             self._characters[start] = CharacterBeam(
-                partial(classify_character, self._context), frozenset(characters.labels)
+                partial(classify_character, self._context), frozenset(characters.labels), characters.has_taught
             )
         beam = self._characters[start]
         for stroke in self.strokes[start + len(beam.strokes) : end]:

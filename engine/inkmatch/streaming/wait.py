@@ -121,7 +121,7 @@ def _of_cut(lattice: Lattice, best: Reading) -> Features:
 
 def _nearly_distinctive(run: Run) -> float:
     """Ink that only just fails as a star is a careless star, and seldom the beginning of a doodle."""
-    result, evidence, _ = run.classification
+    result, evidence = run.classification[:2]
     if result.label or not result.candidates or run.context.symbols.plain(result.candidates[0].label):
         return 0
     return clip(1.3 + evidence / 2.5, 0, 1)

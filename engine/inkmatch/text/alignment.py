@@ -47,4 +47,8 @@ def unclear_characters(
     if len(ordered) not in best:
         return None
     found = zip(labels, best[len(ordered)][1], strict=True)
-    return [(label, own.strokes) for label, own in found if evidence(label, own) < CLEAR_EVIDENCE]
+    return [
+        (label, own.strokes)
+        for label, own in found
+        if evidence(label, own) < CLEAR_EVIDENCE or (label != COLON and own.looseness > 1)
+    ]

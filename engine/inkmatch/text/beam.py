@@ -47,7 +47,11 @@ class Division(NamedTuple):
 
 
 class CharacterBeam:
-    def __init__(self, recognise: Callable[[Sequence[Stroke]], Classification], labels: frozenset[str]) -> None:
+    def __init__(
+        self, recognise: Callable[[Sequence[Stroke]], Classification], labels: frozenset[str], taught: bool
+    ) -> None:
+        """`taught` is whether any character has the user's examples."""
+        self._taught = taught
         self.strokes: list[Stroke] = []
         self._history = [[Division(0, (), ())]]
         self._recognise, self.labels = recognise, labels
@@ -119,7 +123,7 @@ class CharacterBeam:
 
     def _parts_of(self, strokes: tuple[Stroke, ...]) -> list[Part]:
         if strokes not in self._parts:
-            self._parts[strokes] = Piece(strokes, self._recognise).parts(self.labels)
+            self._parts[strokes] = Piece(strokes, self._recognise).parts(self.labels, self._taught)
         return self._parts[strokes]
 
     def _inserted(self, division: Division, part: Part) -> Division:

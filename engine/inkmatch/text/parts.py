@@ -30,6 +30,9 @@ class PartParams:
     """For each side's length of blank columns inside a character."""
     widest_blank: float = 0.2
     """With more it is none, unless a later stroke closes the gap, and the classifier isn't asked."""
+    taught_blank: float = 0.6
+    taught_evidence: float = 4.0
+    """But ink with that much may be a character as the user writes it, if it is this like an example."""
     speck: float = 0.25
     touch: float = 0.04
     stray_cost: float = 25.0
@@ -84,7 +87,7 @@ class Piece:
         self.width, self.height = self.right - self.left, self.bottom - self.top
         self.side = max(self.width, self.height, LEAST_LENGTH)
         self.x, self.y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
-        self._recognise = recognise
+        self._recognise, self._as_taught = recognise, False
 
     @cached_property
     def classification(self) -> Classification:
@@ -123,7 +126,11 @@ class Piece:
     @cached_property
     def looseness(self) -> float:
         """What it costs that the strokes lie apart."""
-        if len(self.strokes) == 1 or (self.blank <= PART.widest_blank and self.evidence.get(PERCENT, 0) > 0):
+        if (
+            len(self.strokes) == 1
+            or self._as_taught
+            or (self.blank <= PART.widest_blank and self.evidence.get(PERCENT, 0) > 0)
+        ):
             return 0.0
         strays = sum(map(self._stray_cost, self.strokes, (*self.strokes[1:], None)))
         return PART.gap_cost * min(self.blank, PART.widest_blank) + strays
@@ -146,11 +153,13 @@ class Piece:
             return PART.cost + PART.point_cost  # a slip or a point that touches: there is no telling
         return min(PART.stray_cost * max(0, apart) * speck + PART.swallowed_cost * mark, PART.unread_cost)
 
-    def parts(self, labels: frozenset[str]) -> list["Part"]:
+    def parts(self, labels: frozenset[str], taught: bool) -> list["Part"]:
         """Each role that it could have, where these characters are on."""
         if COLON in labels and len(self.strokes) == 2 and are_a_colon(*self.strokes):
             return [Part(self, Role.COLON, {COLON: math.inf})]
-        if self.blank > PART.widest_blank:
+        if taught and self.blank <= PART.taught_blank:
+            self._as_taught = self.classification.taught and self.classification.evidence > PART.taught_evidence
+        if self.blank > PART.widest_blank and not self._as_taught:
             return [Part(self, Role.TALL, {})]
         evidence, (least, most) = self.evidence, PART.slash_degrees
         tall = {label: value for label, value in evidence.items() if label not in (MINUS, POINT, PLUS, COLON, DEGREE)}

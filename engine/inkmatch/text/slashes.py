@@ -4,12 +4,10 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-import numpy as np
+from inkmatch.text.parts import Part, Piece, Role
 
-from inkmatch.text.parts import Part, Role
-
-# A line is as likely either if it leans this many degrees more than the text's other lines, or than the downstrokes of
-# its curved characters, which say less. The second figure of each changes the log-odds by 1.
+# A line is as likely either if it leans this many degrees more than the text's other lines, or than its curved
+# characters, which say less. The second figure of each changes the log-odds by 1.
 BESIDE_LINES, BESIDE_CURVES = (7, 1.6), (14, 2.5)
 # So does a height that is this share more than its neighbours'.
 TALLER = 0.07
@@ -24,9 +22,12 @@ def slash_odds(parts: Sequence[Part], place: int) -> float:
     if leans := [each.lean for each in others if each.lean is not None]:
         usual, (even, step) = min(leans), BESIDE_LINES
     else:
-        steps = np.concatenate([np.diff(stroke.outline) for each in others for stroke in each.strokes])
-        down = steps[np.abs(steps.imag) > 2 * np.abs(steps.real)]  # and not the diagonal of a 2
-        usual = math.degrees(math.atan2(-(down.real * np.sign(down.imag)).sum(), np.abs(down.imag).sum()))
-        usual, (even, step) = min(usual, 10), BESIDE_CURVES
+        usual, (even, step) = median(map(_slant, others)), BESIDE_CURVES
     height = median(each.piece.height for each in neighbours) or piece.height
     return (piece.lean - max(usual, 0) - even) / step + min(piece.height / height - 1.04, 0.2) / TALLER
+
+
+def _slant(piece: Piece) -> float:
+    """Of all its ink, in degrees."""
+    offsets = piece.outline - piece.outline.mean()
+    return math.degrees(math.atan2(-offsets.real @ offsets.imag, offsets.imag @ offsets.imag))

@@ -26,8 +26,8 @@ class SpellingParams:
     """Inside a word. L3 is more usual than 3L."""
     lead: float = 1.0
     """By which a reading must beat any other: odds of 3 to 1."""
-    letter_lead: float = 2.2
-    letter_evidence: float = 0.9
+    letter_lead: float = 1.6
+    letter_evidence: float = 0.8
     """A word that is not on a list needs that lead, and each letter this evidence: there are 26 to confuse."""
     max_expect_penalty: float = 2.5
     """What is expected may cost this much more than what the ink says by itself, and no more: odds of 12 to 1."""

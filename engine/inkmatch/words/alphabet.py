@@ -12,6 +12,8 @@ from inkmatch.words.lexicon import SIGNS, Lexicon
 from inkmatch.words.model import Model
 from inkmatch.words.picture import Style, drawn
 
+# The chance that a low dot by itself is only a speck. Among letters, the lexicon makes it one all the same.
+STRAY_DOT = 0.002
 # Names may have any Latin letter.
 _LAST_LATIN = "\u024f"
 
@@ -55,6 +57,12 @@ class Alphabet:
             odds = gap.odds * ((seen + 0.1) / (1.1 - seen)) ** 0.5
             row[0], row[-1] = 1 / (1 + odds), odds / (1 + odds)
             places.append(round((first + last) / 2))
+        point, colon = self.cased_columns["."], self.cased_columns[":"]
+        for place in (round(picture.column(x) / width) for x in phrase.points):
+            if answer[max(0, place - 3) : place + 1, [point, colon, self.cased_columns[","]]].sum() < 0.5:
+                places.append(place)
+                rows = np.pad(rows, ((0, 1), (0, 0)))
+                rows[-1, [0, point]] = STRAY_DOT, 1 - STRAY_DOT
         cased = np.insert(answer, places, rows, 0)
         return Frames(cased, cased @ self._folding)
 

@@ -20,6 +20,10 @@ TALL = 0.8
 SPACE, LETTER_GAPS, SPACE_POWER = 2.3, 2.0, 4.0
 # With these odds, the two sides are read by themselves.
 SURE_ODDS = 30
+# And with the second figure, once a phrase is this many spreads long: about ten letters.
+LONG, LIKELY_ODDS = 30, 3
+# A point is smaller than this many spreads.
+POINT = 0.7
 
 
 class Gap(NamedTuple):
@@ -36,6 +40,15 @@ class Phrase(NamedTuple):
     gaps: list[Gap]
     spread: float
     """Of its whole line, since one word may have no tall letter."""
+
+    @property
+    def points(self) -> list[float]:
+        """The far side of each low dot that stands in a column of its own. The model overlooks those."""
+        middle = np.median(np.concatenate(self.strokes).imag)
+        beyond = {before.right: after.right for before, after in pairwise(self.gaps)}
+        dots = (each for each in self.strokes if np.ptp(each.real) + np.ptp(each.imag) < POINT * self.spread)
+        low = (dot.real.min() for dot in dots if dot.imag.min() > middle + self.spread / 2)
+        return [beyond[left] for left in low if left in beyond]
 
 
 def phrases(ink: Ink) -> list[Phrase]:
@@ -99,7 +112,8 @@ def _phrases(line: list[Positions]) -> list[Phrase]:
     for place, stroke in enumerate(line):
         if place in blanks:
             left, right = blanks[place]
-            if (odds := min((right - left) / space, 10) ** SPACE_POWER) > SURE_ODDS:
+            long = left - found[-1].strokes[0].real.min() > LONG * spread
+            if (odds := min((right - left) / space, 10) ** SPACE_POWER) > (LIKELY_ODDS if long else SURE_ODDS):
                 found.append(Phrase([], [], spread))
             else:
                 found[-1].gaps.append(Gap(left, right, odds))

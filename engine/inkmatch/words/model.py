@@ -63,18 +63,19 @@ class Model:
         options = onnxruntime.SessionOptions()
         # One word is too little work to share, and the arena would keep the longest line's memory for ever.
         options.intra_op_num_threads, options.enable_cpu_mem_arena, options.log_severity_level = 1, False, 3
+        options.enable_mem_pattern = False  # which would keep a plan for every width
         # Conversions of the model have a name of their own, and hold their alphabet.
         network = next(filter(Path.exists, [folder / NETWORK, *sorted(folder.glob("*rec*.onnx"))]), None)
         if network is None:
             raise InkError(f"there is no model for words in {folder}. {_REMEDY}")
         try:
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-            if held := self._session.get_modelmeta().custom_metadata_map.get("character"):
+            held = self._session.get_modelmeta().custom_metadata_map.get("character")
+            if held and not (folder / SETTINGS).exists():
                 characters = held.splitlines()
             else:
-                characters = yaml.load((folder / SETTINGS).read_bytes(), yaml.CSafeLoader)["PostProcess"][
-                    "character_dict"
-                ]
+                settings = yaml.load((folder / SETTINGS).read_bytes(), yaml.CSafeLoader)
+                characters = settings["PostProcess"]["character_dict"]
             self.alphabet: list[str] = [unicodedata.normalize("NFKC", str(each)) for each in ("", *characters, " ")]
             """A character for each column of an answer. The first is CTC's blank."""
             if (columns := self(np.ones((HEIGHT, HEIGHT), np.float32)).shape[1]) != len(self.alphabet):

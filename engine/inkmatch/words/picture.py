@@ -10,8 +10,8 @@ from inkmatch.words.model import HEIGHT
 
 # It is drawn this many times as large, and then reduced, which smooths its edges.
 SUPERSAMPLING = 3
-# About 60 letters. The model's memory grows with the width.
-WIDEST = 1400
+# About 35 letters. The model's memory grows with the width.
+WIDEST = 800
 
 
 class Style(NamedTuple):

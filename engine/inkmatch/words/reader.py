@@ -29,6 +29,8 @@ PRIOR_WEIGHT, CHARACTER_BONUS = 0.45, 1.3
 SURE, SURE_LISTED = 0.76, 0.4
 # Separate characters that are sure by themselves stand unless the model finds another text this much likelier.
 RIVAL_RANGE = 4
+# A listed word with this log-likelihood in the first picture needs no second.
+PLAIN_FIT = -0.05
 # More than anyone writes on a panel without a pause. It bounds the work of one text.
 MOST_PHRASES = 40
 
@@ -95,7 +97,9 @@ class WordReader:
         found = [self.spellings(phrase) for phrase in parts]
         text = _DECIMAL_COMMA.sub(".", " ".join(filter(None, map(self._cased, found))))
         score = math.prod(_chance("free", each.sureness()) for each in found)
-        if rival and (score < SURE or written(rival) == written(text)) and self._is_credible(found, rival):
+        # The model is worse at signs than their size and place are.
+        same = rival and list(filter(str.isalnum, written(rival))) == list(filter(str.isalnum, written(text)))
+        if rival and (same or (score < SURE and self._is_credible(found, rival))):
             text, score = rival if written(rival) != written(text) else text, max(score, SURE)
         elif sum(map(str.isalnum, text)) < 2:
             score = 0
@@ -114,10 +118,14 @@ class WordReader:
         def promise(text: str) -> float:
             return PRIOR_WEIGHT * self._prior.so_far(text) + CHARACTER_BONUS * len(text)
 
-        frames, cues = [self._alphabet.frames(phrase, style) for style in STYLES], cues_of(phrase)
-        found = (likeliest(each.folded, self._alphabet.characters, promise) for each in frames)
-        texts = list(dict.fromkeys(" ".join(text.split()) for some in found for text in some))
-        fits = np.array([likelihoods(each.folded, self._alphabet.columns, texts) for each in frames]).T.tolist()
+        alphabet, cues, frames, spelt = self._alphabet, cues_of(phrase), list[Frames](), list[str]()
+        for style in STYLES:
+            frames.append(alphabet.frames(phrase, style))
+            spelt += [" ".join(text.split()) for text in likeliest(frames[-1].folded, alphabet.characters, promise)]
+            if spelt[0] in self._prior and likelihoods(frames[0].folded, alphabet.columns, spelt[:1]) > PLAIN_FIT:
+                break
+        texts = list(dict.fromkeys(spelt))
+        fits = np.array([likelihoods(each.folded, alphabet.columns, texts) for each in frames]).T.tolist()
         features = [{**self._of_text(text, fit), **cues.against(text)} for text, fit in zip(texts, fits, strict=True)]
         return Spellings(frames, texts, list[Features](features)).ranked()
 
@@ -161,8 +169,8 @@ class WordReader:
     def _fits(self, found: Sequence[Spellings], texts: Sequence[str]) -> Floats:
         """Of all the ink, wherever its spaces are."""
         spelt, fits, space = [written(text) for text in texts], [], self._alphabet.columns[" "]
-        for pictures in zip(*(each.frames for each in found), strict=True):
-            frames = np.concatenate([each.folded for each in pictures])
+        for picture in (0, -1):
+            frames = np.concatenate([each.frames[picture].folded for each in found])
             frames[:, 0] += frames[:, space]
             frames[:, self._alphabet.columns["."]] += frames[:, self._alphabet.columns[","]]
             fits.append(likelihoods(frames, self._alphabet.columns, spelt))

@@ -14,7 +14,7 @@ import numpy as np
 from inkmatch.ink.drawing import Floats
 
 # This many beginnings are followed, with the frame's likeliest characters, down to this chance.
-BEAM, CHARACTERS, LEAST_CHANCE = 20, 8, 2e-4
+BEAM, CHARACTERS, LEAST_CHANCE = 16, 8, 2e-4
 # A frame that is surely blank changes no beginning's rank.
 SURE_BLANK = 0.998
 # No character is ruled out altogether, or one slip of the model would outweigh the rest of a word.

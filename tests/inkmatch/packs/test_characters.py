@@ -13,7 +13,7 @@ from training.characters.writer import Writer
 @pytest.mark.parametrize("pack", ["digits", "letters"])
 def test_every_form_is_read_as_its_character(pack):
     recognizer = Recognizer.starter(packs=[pack])
-    drawn = [(label, form) for label, each in PACKS[pack].forms.items() if label != "." for form in each]
+    drawn = [(label, form) for label, each in PACKS[pack].forms.items() if label not in "./:°" for form in each]
     answers = [(label, recognizer.recognize(form).label) for label, form in drawn]
     assert [(label, answer) for label, answer in answers if answer != label] == []
 

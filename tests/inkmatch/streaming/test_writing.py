@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from inkmatch import PACKS, InkStream, NumberRange, Preview, Recognizer, StreamParams, Text, Words, read
+from inkmatch import PACKS, InkStream, NumberRange, Preview, Recognizer, StreamParams, Text, Words, lessons, read
 from support.handwriting import FORMS, characters, timed, written
 from support.writing import Writer, in_turn, moved
 
@@ -55,6 +55,14 @@ def between_5_and_s():
         ("||", "11", 11),
         ("007", "007", 7),
         ("3-4", "3-4", None),
+        ("+|6", "+16", 16),
+        ("|/2", "1/2", None),
+        ("||2", "112", 112),
+        ("3/4", "3/4", None),
+        ("7:30", "7:30", None),
+        ("50%", "50%", 50),
+        ("2|°", "21°", 21),
+        ("-3.5°", "-3.5°", -3.5),
         ("12345678901234567890", "12345678901234567890", 12345678901234567890),
     ],
 )
@@ -149,9 +157,15 @@ def test_lost_ink_rejects_the_text():
     assert said(hand.draw(in_turn(two, one)[1:]).finish()) == ["incomplete"]
 
 
-def test_the_rest_of_a_slow_number_is_rejected_and_the_next_is_waited_for():
+def test_the_rest_of_a_slow_number_publishes_the_whole_again_and_the_next_is_waited_for():
     slow = in_turn(written("23"), characters("234")[-1], pause=3000)
-    assert heard(in_turn(slow, slow, pause=8000)) == ["23", "incomplete", "234"]
+    part, whole, second = outcomes(writer().draw(in_turn(slow, slow, pause=8000)).finish())
+    assert [(each.text, each.replaces) for each in (part, whole, second)] == [
+        ("23", ()),
+        ("234", (part.strokes,)),
+        ("234", ()),
+    ]
+    assert heard(slow, expect=NumberRange(0, 99)) == ["23", "incomplete"]
     first, restarted = writer().draw(slow).finish(), writer()
     restarted.stream.pauses = first.stream.pauses
     assert said(restarted.draw(slow).finish()) == ["234"]
@@ -319,3 +333,103 @@ def test_any_ink_is_reported_once(seed):
         strokes = in_turn(strokes, placed, pause=rng.choice([10, 100, 500, 2500])) if strokes else placed
     hand = writer(ALL, preview_ms=100).draw(strokes).finish()
     assert sorted(index for each in outcomes(hand) for index in each.strokes) == list(range(len(strokes)))
+
+
+def ring(left, top, right, bottom):
+    return timed(
+        [
+            [
+                [left + x * (right - left) / 100, top + y * (bottom - top) / 100]
+                for x, y in PACKS["gestures"].forms["circle"][0][0]
+            ]
+        ]
+    )
+
+
+CHECK = timed([[[330, 165], [342, 185], [355, 205], [375, 170], [395, 135], [420, 95]]])
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        line(90, 215, 260, 220),
+        line(95, 198, 250, 203),
+        in_turn(line(90, 215, 260, 215), line(95, 232, 255, 230)),
+        ring(60, 60, 290, 240),
+    ],
+)
+def test_an_underline_or_a_ring_is_passed_over(ending):
+    assert heard(in_turn(written("82"), ending, pause=400)) == ["82"]
+
+
+def test_a_line_with_a_number_under_it_is_no_underline():
+    assert heard(in_turn(written("3"), line(85, 220, 180, 220), written("4", top=240), pause=300)) == ["unknown"]
+
+
+@pytest.mark.parametrize("text", ["21", "7", "0"])
+def test_a_check_after_a_text_publishes_it_at_once(text):
+    hand = writer().draw(in_turn(written(text, left=160), CHECK, pause=400))
+    assert hand.stream.deadline - hand.now <= 200
+    assert said(hand.finish()) == [text]
+
+
+@pytest.mark.parametrize("place", [(168, 195), (172, 130)])
+def test_a_speck_between_two_digits_is_no_point(place):
+    nine, six = characters("96", gap=10)
+    assert heard(in_turn(nine, six, line(*place, place[0] + 1, place[1] + 1), pause=300)) in (
+        ["unknown"],
+        ["ambiguous"],
+        ["96"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expect", "least", "most"),
+    [
+        ("2", None, 4000, 5000),
+        ("-", None, 4000, 5000),
+        ("2", NumberRange(0, 30), 4000, 5000),
+        ("7", NumberRange(5, 30), 2000, 3000),
+    ],
+)
+def test_a_lone_character_waits_unless_it_is_whole(text, expect, least, most):
+    hand = writer(DIGITS, expect=expect)
+    hand.stream.pauses = [150] * 16
+    hand.draw(written(text))
+    assert least <= hand.stream.deadline - hand.now <= most
+
+
+def test_ones_own_o_spoils_neither_numbers_nor_the_circle():
+    recognizer = Recognizer.starter(packs=ALL)
+    recognizer.add("O", written("0"))
+    recognizer.add("O", gesture("circle"))
+    assert [heard(each, recognizer) for each in (written("20"), written("00"), gesture("circle"))] == [
+        ["20"],
+        ["00"],
+        ["circle"],
+    ]
+
+
+SERIF_I = in_turn(line(200, 100, 200, 200), line(150, 100, 250, 100), line(150, 200, 250, 200))
+SPLIT_N = in_turn(line(190, 100, 190, 200), line(212, 110, 262, 195), line(285, 100, 285, 200))
+ODD_N = timed([[[190, 200], [200, 100], [230, 130], [205, 160], [260, 200], [240, 150], [275, 100]]])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "text"),
+    [(written("H", left=60), SERIF_I, "HI"), (written("0"), SPLIT_N, "ON"), (written("0"), ODD_N, "ON")],
+)
+def test_a_correction_takes_effect(first, second, text):
+    recognizer, strokes = Recognizer.starter(packs=ALL), in_turn(first, second)
+    for label, example in lessons(recognizer, strokes, text.lower()):
+        recognizer.add(label, example)
+    assert heard(strokes, recognizer) == [text]
+
+
+def test_a_range_and_words_may_be_expected_together():
+    expect = Words(["off"], NumberRange(5, 30))
+    assert [heard(written(each), ALL, expect=expect) for each in ("OFF", "21", "71")] == [
+        ["off"],
+        ["21"],
+        ["unexpected"],
+    ]

@@ -17,7 +17,7 @@ def test_a_bad_range_is_refused(ends):
         ([], "at least one"),
         ("ON", "a list"),
         (["ON", " "], "' '"),
-        (["KÜCHE"], "KÜCHE"),
+        (["?"], "a letter or a digit"),
         ([21], "21"),
         (["tv on", "TVON"], "written alike"),
     ],

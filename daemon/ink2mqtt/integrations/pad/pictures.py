@@ -48,9 +48,9 @@ def _takes(library: Library, tablet: str, role: Role) -> str:
         )
         return " or ".join([*kinds[0], *kinds[1]])
     numbers = ["a number from {min:g} to {max:g}".format(**expect)] if isinstance(expect, dict) else []
-    words = expect.get("words", []) if isinstance(expect, dict) else expect
+    words: list[str] = expect.get("words", []) if isinstance(expect, dict) else expect
     named = words if role != "kiosk" and len(words) <= MAX_NAMED else ["one of its words"] * bool(words)
-    *others, last = [*numbers, *(named or ())]
+    *others, last = numbers + list(named)
     return f"{', '.join(others)} or {last}" if others else str(last)
 
 

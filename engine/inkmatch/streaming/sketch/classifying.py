@@ -26,7 +26,7 @@ def classified(strokes: Sequence[Stroke], context: Context) -> Classification:
     upright = max(0, classification.evidence)
     degrees, evidence = classifier.quarter_turns.best_turn(classification) or (0, upright)
     if evidence > upright:
-        result, evidence, _ = classifier.classify(ink.turned(-degrees), size)
+        result, evidence = classifier.classify(ink.turned(-degrees), size)[:2]
         if result.label in classifier.quarter_turns.labels and evidence - TURNED > upright:
             return Classification(replace(result, angle=float(degrees), _drawing=ink, _size=surface), evidence - TURNED)
     return Classification(
