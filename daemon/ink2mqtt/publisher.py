@@ -12,6 +12,8 @@ daemon is told to cancel what it has, and the rest of that symbol is ignored.
 
 After a pen-up it sends pulses, without which the daemon's wait doesn't end. So a link that stalls between two strokes
 can't make a symbol of the first.
+
+A sketch fires nothing, so with `sketch=True` nothing is abandoned: each stroke is sent whole, as soon as it can be.
 """
 
 import asyncio
@@ -26,7 +28,7 @@ from typing import Self
 from ink2mqtt.errors import SetupError
 from ink2mqtt.mqtt import BrokerError, Connection, connect, stay_connected
 from ink2mqtt.protocol.frames import FRAME_MS, HEARTBEAT_MS, PULSES_MS
-from ink2mqtt.protocol.pen import PenWriter
+from ink2mqtt.protocol.pen import PenWriter, page_message
 from ink2mqtt.protocol.topics import Topics, check_tablet
 from ink2mqtt.settings.model import BrokerSettings
 from ink2mqtt.system import clock
@@ -39,7 +41,9 @@ Points = Iterable[Sequence[float]]
 # A light that answers later than this is no longer felt to answer the gesture.
 MAX_AGE_MS = 1000.0
 # Far inside the daemon's limit on a message's size.
-MAX_POINTS_PER_MESSAGE = 1000
+MAX_POINTS_PER_MESSAGE, MAX_POINTS_PER_STROKE = 1000, 5000
+# A full page.
+MAX_PAGE_MESSAGES = 5000
 
 
 @dataclass
@@ -66,6 +70,7 @@ class PenPublisher:
         patient: bool = False,
         max_age_ms: float = MAX_AGE_MS,
         quiet_ms: float = LONGEST_PAUSE_MS,
+        sketch: bool = False,
     ) -> None:
         self.connected = False
         self.abandoned = 0
@@ -74,6 +79,9 @@ class PenPublisher:
         self._topic = Topics(base_topic).pen(check_tablet(tablet))
         self._patient, self._max_age_ms, self._quiet_ms = patient, max_age_ms, quiet_ms
         self._pen = PenWriter()
+        self.sketch = sketch
+        self._stroke = _Message("stroke", 0)
+        self._for_page: deque[bytes] = deque()
         self._queue: deque[_Message] = deque()
         self._in_flight: _Message | None = None
         self.is_down = False
@@ -131,8 +139,24 @@ class PenPublisher:
         self._add("cancel")
         self._muted_until = None
 
+    def erase(self, points: Points, size: Sequence[float] | None = None) -> None:
+        """Take off a sketch's page whatever this path touches."""
+        self._send_to_page("erase", _rows(points), size)
+
+    def undo(self) -> None:
+        self._send_to_page("undo")
+
+    def redo(self) -> None:
+        self._send_to_page("redo")
+
+    def new_page(self) -> None:
+        self._send_to_page("new_page")
+
     def abandon(self, why: str) -> None:
         """Part of this symbol is missing: discard it, with whatever is drawn until the pen has rested."""
+        if self.sketch:
+            self._gather("cancel", [], None)
+            return
         if self._muted_until is None or clock.now_ms() >= self._muted_until:
             self.abandoned += 1
             log.warning("dropped a symbol: %s", why)
@@ -153,6 +177,9 @@ class PenPublisher:
     def _add(
         self, kind: str, points: Points = (), size: Sequence[float] | None = None, lost_ms: float | None = None
     ) -> None:
+        if self.sketch:
+            self._gather(kind, _rows(points), size)
+            return
         now = clock.now_ms()
         if not self.connected:
             self.abandon(f"not connected to {self._broker.address}")
@@ -160,7 +187,7 @@ class PenPublisher:
         if self._muted_until is not None:
             self._muted_until = now + self._quiet_ms
             return
-        rows = [[value if type(value) is int else float(value) for value in point] for point in points]
+        rows = _rows(points)
         self.is_down = kind in ("down", "move")
         if kind == "down":
             self._queue.append(_Message("down", now, size=size and tuple(map(float, size)), lost_ms=lost_ms))
@@ -174,6 +201,25 @@ class PenPublisher:
         if self._queue:
             self._drained.clear()
             self._work.set()
+
+    def _gather(self, kind: str, rows: list[list[float]], size: Sequence[float] | None) -> None:
+        stroke = self._stroke
+        stroke.points += rows if kind != "down" else []
+        if kind != "move":
+            if kind != "cancel" and stroke.points:
+                self._send_to_page("stroke", stroke.points, stroke.size)
+            self._stroke = _Message("stroke", 0, rows if kind == "down" else [], size or stroke.size)
+
+    def _send_to_page(self, kind: str, rows: Sequence[list[float]] = (), size: Sequence[float] | None = None) -> None:
+        if len(self._for_page) >= MAX_PAGE_MESSAGES or not (self.sketch or self.connected):
+            self.abandoned += 1
+            log.warning("dropped a message for the page: not connected to %s", self._broker.address)
+            return
+        for start in range(0, max(1, len(rows) - 1), MAX_POINTS_PER_STROKE):
+            points = rows[start : start + MAX_POINTS_PER_STROKE + 1]
+            self._for_page.append(page_message(kind, points=points or None, size=size and tuple(map(float, size))))
+        self._drained.clear()
+        self._work.set()
 
     def _check_age(self) -> None:
         oldest = self._in_flight or (self._queue[0] if self._queue else None)
@@ -216,6 +262,9 @@ class PenPublisher:
                     self._cancel_owed = False
                 elif self._queue:
                     await self._send(connection, self._queue.popleft())
+                elif self._for_page:
+                    await connection.publish(self._topic, self._for_page[0])
+                    self._for_page.popleft()
                 else:
                     self._drained.set()
                     await self._rest(connection)
@@ -256,6 +305,10 @@ class PenPublisher:
         while self.is_down and len(self._queue) < 2 and (left := frame_ends - clock.now_ms()) > 0:
             self._work.clear()
             await connection.wait(self._work.wait(), left / 1000)
+
+
+def _rows(points: Points) -> list[list[float]]:
+    return [[value if type(value) is int else float(value) for value in point] for point in points]
 
 
 def _has_room(message: _Message, row: list[float]) -> bool:

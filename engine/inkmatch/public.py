@@ -1,5 +1,6 @@
 """The names that `inkmatch` offers."""
 
+from inkmatch.diagram import Diagram, Edge, Node, Note, diagram_of, read_page
 from inkmatch.errors import InkError
 from inkmatch.geometry import Geometry
 from inkmatch.ink.drawing import Points, Strokes, as_strokes
@@ -11,8 +12,9 @@ from inkmatch.packs import PACKS
 from inkmatch.packs.gestures import BUILTIN
 from inkmatch.packs.pack import Pack
 from inkmatch.results import Candidate, Reason, Result, Symbol
+from inkmatch.streaming.board import Board, Shape
 from inkmatch.streaming.delivery import SequenceCheck
-from inkmatch.streaming.events import Event, Preview
+from inkmatch.streaming.events import Event, PageChange, Preview
 from inkmatch.streaming.params import Mode, StreamParams
 from inkmatch.streaming.stream import InkStream
 from inkmatch.streaming.unread import Unread
@@ -26,15 +28,21 @@ __all__ = [
     "MAX_POINTS",
     "MAX_STROKES",
     "PACKS",
+    "Board",
     "Candidate",
+    "Diagram",
     "Direction",
+    "Edge",
     "Event",
     "Geometry",
     "InkError",
     "InkStream",
     "Mode",
+    "Node",
+    "Note",
     "NumberRange",
     "Pack",
+    "PageChange",
     "Points",
     "Preview",
     "Reason",
@@ -44,6 +52,7 @@ __all__ = [
     "Segment",
     "SegmentParams",
     "SequenceCheck",
+    "Shape",
     "StreamParams",
     "Strokes",
     "Symbol",
@@ -55,8 +64,10 @@ __all__ = [
     "Words",
     "as_strokes",
     "check_example",
+    "diagram_of",
     "lessons",
     "read",
     "read_in_steps",
+    "read_page",
     "word_reader",
 ]

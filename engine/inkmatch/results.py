@@ -1,6 +1,6 @@
 """What the engine answers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -34,11 +34,13 @@ class Result:
     _form: str | None = field(default=None, repr=False, compare=False, kw_only=True)
     """The best candidate's name in its pack, or else its label."""
     _size: Size | None = field(default=None, repr=False, compare=False, kw_only=True)
+    _dashed: bool = field(default=False, repr=False, compare=False, kw_only=True)
 
     @cached_property
     def geometry(self) -> Geometry | None:
         """The tidy shape that fits the ink, for an accepted symbol that has one."""
-        return None if self._figure is None else fit(self._figure, self._drawing, self._size)
+        fitted = None if self._figure is None else fit(self._figure, self._drawing, self._size)
+        return replace(fitted, dashed=True) if fitted and self._dashed else fitted
 
     @property
     def bbox(self) -> Box:

@@ -24,6 +24,7 @@ def bridge(
     ] = None,
     rotate: Annotated[int, typer.Option(metavar="0|90|180|270", help="Turn the ink clockwise.")] = 0,
     mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right, after any turn.")] = False,
+    sketch: Annotated[bool, typer.Option("--sketch", help="For sketch mode: keep strokes through an outage.")] = False,
     as_json: JsonOption = False,
     *,
     broker: Broker,
@@ -46,7 +47,9 @@ def bridge(
     settings = broker.settings()
     configure_logs(settings.log_level)
     name = _name(tablet)
-    run_async(serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True)))
+    run_async(
+        serve(options, PenPublisher(settings.broker, name, base_topic=settings.base_topic, patient=True, sketch=sketch))
+    )
 
 
 def _name(given: str | None) -> str:

@@ -10,6 +10,7 @@ import typer
 from ink2mqtt.cli.common import JsonOption, output_option
 from ink2mqtt.cli.daemon import Daemon, fetch
 from ink2mqtt.cli.ink_options import ExpectOption, FilesArgument, ModeOption, Selection, expected
+from ink2mqtt.cli.page import EXPORTS, export_name, save
 from ink2mqtt.cli.terminal import counted, print_json, print_table, progress, remark
 
 if TYPE_CHECKING:
@@ -29,16 +30,15 @@ def recognize(
     mode: ModeOption = None,
     expect: ExpectOption = None,
     one_page: Annotated[bool, typer.Option("--one-page", help="Join all the drawings, as they lie.")] = False,
-    output: Annotated[Path | None, output_option("Draw the sketch with its shapes tidied, as .svg.")] = None,
+    output: Annotated[Path | None, output_option(f"Export the sketch as {EXPORTS}.")] = None,
     *,
     selection: Selection,
     as_json: JsonOption = False,
     daemon: Daemon,
 ) -> None:
     """Recognise each drawing of a file, as a symbol, a text or a sketch. It triggers no automation."""
-    if output and output.suffix.lower() != ".svg":
-        raise typer.BadParameter("the name must end in .svg", param_hint="--output")
-    asked = {"tablet": tablet, **({"mode": mode} if mode else {}), **expected(expect)}
+    name = output and export_name(output)
+    asked: Result = {"tablet": tablet, **({"mode": mode} if mode else {}), **expected(expect)}
     drawings = selection.read_ink(files)
     if one_page and drawings:
         drawings = [_joined(drawings)]
@@ -54,9 +54,11 @@ def recognize(
             )
         work = sum(len(drawing.strokes) for drawing in drawings) if sketching else len(drawings)
         # The daemon has the model for words.
-        if work > MOST_REQUESTS and not daemon.state_dir and "handwriting" not in info["characters"]:
-            answer = _here(await fetch(library), info)
+        words = "handwriting" in info["characters"] or (output and "words" in info["packs"])
+        if work > MOST_REQUESTS and not daemon.state_dir and not words:
+            answer = _here(await fetch(library), info, diagram=bool(output))
         else:
+            asked.update({"diagram": True} if output else {})
             answer = lambda ink: library.request("recognize", {**asked, "strokes": ink.strokes, "size": ink.size})  # noqa: E731
         results = []
         with progress("recognising", len(drawings)) as advance:
@@ -70,16 +72,18 @@ def recognize(
     if as_json:
         for result in results:
             print_json(result)
-    else:
+    elif str(output) != "-":
         (_print_sketches if sketching else _print_drawings)(results)
-    if output:
-        from ink2mqtt.formats import write_file
-        from ink2mqtt.tools import tidy
+    if output and name:
+        import numpy as np
 
-        write_file(
-            output, tidy.write([(ink.strokes, each["symbols"]) for ink, each in zip(drawings, results, strict=True)])
-        )
-        remark(f"drew {counted(len(results), 'page')} in {output}")
+        from ink2mqtt.formats.diagrams import export
+
+        pages: list[Any] = []
+        for ink, result in zip(drawings, results, strict=True):
+            kept = [index for symbol in result["symbols"] for index in symbol["strokes"]]  # and not scribbled out
+            pages.append(({index: np.array(ink.strokes[index], float) for index in kept}, result))
+        save(output, export(pages, name))
 
 
 def _joined(drawings: list["Drawing"]) -> "Drawing":
@@ -89,7 +93,7 @@ def _joined(drawings: list["Drawing"]) -> "Drawing":
     return replace(drawings[0], label=None, strokes=strokes)
 
 
-def _here(document: Result, info: Result) -> Callable[["Drawing"], Awaitable[Mapping[str, Any]]]:
+def _here(document: Result, info: Result, diagram: bool) -> Callable[["Drawing"], Awaitable[Mapping[str, Any]]]:
     import asyncio
 
     from ink2mqtt.library.offline import stream_from
@@ -100,7 +104,7 @@ def _here(document: Result, info: Result) -> Callable[["Drawing"], Awaitable[Map
     async def answer(ink: "Drawing") -> Mapping[str, Any]:
         # The connection needs its turn, and so does Ctrl-C.
         await asyncio.sleep(0)
-        return await read(new_stream(), ink.strokes, ink.size, lambda unread: asyncio.to_thread(unread.read))
+        return await read(new_stream(), ink.strokes, ink.size, lambda unread: asyncio.to_thread(unread.read), diagram)
 
     return answer
 

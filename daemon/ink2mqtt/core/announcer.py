@@ -9,7 +9,7 @@ from functools import partial
 from ink2mqtt.core.events import Events, ResultEvent
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.words import Handwriting
-from inkmatch import Event, InkStream, Preview, Symbol, Text, Unread
+from inkmatch import Event, InkStream, PageChange, Preview, Symbol, Text, Unread
 from inkmatch.streaming.delivery import Age
 
 # A sketch replaces results among its newest 600 strokes only, and each of those has had a result or a few.
@@ -28,7 +28,14 @@ class Announcer:
 
     def announce(self, events: list[Event], due_ms: float, age: Age, points: int) -> bool:
         """Returns whether any of them was a result."""
-        stream, outcomes = self._stream, [event for event in events if not isinstance(event, Preview)]
+        for place, change in enumerate(events):
+            if isinstance(change, PageChange):
+                self.announce(events[:place], due_ms, age, points)
+                ids = [self._ids.pop(strokes) for strokes in change.replaces if strokes in self._ids]
+                self._events.on_page_change(self._tablet, change, ids)
+                self.announce(events[place + 1 :], due_ms, age, points)
+                return True
+        stream, outcomes = self._stream, [event for event in events if isinstance(event, Symbol | Text)]
         stale = bool(outcomes) and age.check_result()
         result = partial(
             ResultEvent, self._tablet, due_ms=due_ms, for_teaching=stream.whole, points=points, stale=stale

@@ -9,7 +9,7 @@ from ink2mqtt.history.record import Record
 from ink2mqtt.protocol.results import Rejection, ResultMessage, Revision, as_recognition, as_text
 from ink2mqtt.system import clock
 from ink2mqtt.system.signals import Signal
-from inkmatch import Preview, Symbol, Text
+from inkmatch import PageChange, Preview, Symbol, Text
 
 
 @dataclass(frozen=True)
@@ -84,5 +84,7 @@ class Events:
     def __init__(self) -> None:
         self.on_result: Signal[[ResultEvent]] = Signal()
         self.on_preview: Signal[[str, Preview]] = Signal()
+        self.on_page_change: Signal[[str, PageChange, list[str]]] = Signal()
+        """The tablet, the change, and the ids of the results that it withdraws."""
         self.on_error: Signal[[str, str, int]] = Signal()
         """The tablet, what was wrong, and how many errors were left out since its last."""

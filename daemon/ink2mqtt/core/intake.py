@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.protocol.orientation import UPRIGHT, Orientation
-from ink2mqtt.protocol.pen import PenEvent
+from ink2mqtt.protocol.pen import PageDetails, PenEvent
 from ink2mqtt.settings.engine import stream_params
 from inkmatch import Event, InkStream, StreamParams
 from inkmatch.limits import Size
@@ -25,6 +26,20 @@ class Intake:
         library = self._library
         params = stream_params(library.settings.recognition, library.tablet(self._tablet), self._preview)
         return replace(params, size=self._orientation.size(params.size)) if self.turns and params.size else params
+
+    def mend(self, stream: InkStream, event: PenEvent, details: PageDetails, now: float) -> list[Event]:
+        """For a message to a sketch's page."""
+        if event.type in ("undo", "redo"):
+            return stream.undo(now) if event.type == "undo" else stream.redo(now)
+        if event.type == "reshape":
+            return stream.reshape(details.strokes, details.label, now)
+        if not event.points:
+            raise UserError(f"{event.type} needs points")
+        points, size = event.points, event.size
+        if self.turns:
+            points = self._orientation.points(points, self._fixed_size or size or self._size)
+            size = size and self._orientation.size(size)
+        return (stream.stroke if event.type == "stroke" else stream.erase)(points, now, size)
 
     def feed(self, stream: InkStream, event: PenEvent, now: float, pen_was_down: bool) -> list[Event]:
         kind, points, size = event.type, event.points, event.size

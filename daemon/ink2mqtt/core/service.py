@@ -11,6 +11,7 @@ from ink2mqtt.core.events import Events, ResultEvent
 from ink2mqtt.core.output import publish_events
 from ink2mqtt.core.presence import PROBE, Presence
 from ink2mqtt.core.responder import Responder
+from ink2mqtt.core.sketching import Sketching
 from ink2mqtt.core.tablets import Tablets
 from ink2mqtt.core.teaching import Teaching
 from ink2mqtt.errors import UserError
@@ -24,6 +25,7 @@ from ink2mqtt.mqtt import BrokerError, OnMessage
 from ink2mqtt.mqtt.link import Link
 from ink2mqtt.mqtt.outbox import Outbox
 from ink2mqtt.mqtt.router import Router
+from ink2mqtt.pages.keeper import Pages
 from ink2mqtt.protocol import requests, responses, wire
 from ink2mqtt.protocol.topics import TRIAL_PREFIX, Topics
 from ink2mqtt.system.signals import Signal
@@ -50,16 +52,19 @@ class Core:
         self.serving = presence.serving
         self.events = Events()
         self._outbox = Outbox(self._link, settings.limits.fresh_s)
-        self.tablets = Tablets(library, self._link, presence, self.events, self.counters)
+        self.pages = Pages(None if settings.cluster.worker else settings.state_dir)
+        self.tablets = Tablets(library, self._link, presence, self.events, self.counters, self.pages)
         self.history = History(settings)
         self.recalling = Recalling(self.history, library)
         self.teaching = Teaching(self.tablets, self.history)
-        publish_events(self.events, self.topics, settings.output, self._link, self._outbox)
+        publish_events(self.events, self.pages, self.topics, settings.output, self._link, self._outbox)
         self.events.on_result.connect(self.counters.count_result)
         self.events.on_result.connect(self.teaching.hear_result)
         self.events.on_result.connect(self._keep)
         self.operations = dispatcher_for(library, self.teaching.find_ink)
-        self.operations.add(self.teaching, self.recalling, Correcting(library, self.teaching), self)
+        self.operations.add(
+            self.teaching, self.recalling, Correcting(library, self.teaching), Sketching(self.pages, library), self
+        )
         self.request = self.operations.run
         self._responder = Responder(settings, self._link, presence.serving, self.counters, self.operations)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -128,6 +133,7 @@ class Core:
         if not self.settings.cluster.worker:
             self.spawn(self.library.load())
             self.spawn(self.history.run())
+            self.spawn(self.pages.run())
         self.spawn(self._load_words())
         self.spawn(self._link.run(self._presence.will, self._presence.session, self._presence.publish_check.watch))
         self.spawn(self._expire_results())
@@ -155,7 +161,7 @@ class Core:
         self.tablets.close()
         self._outbox.expire(everything=True)
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.history.close(), GOODBYE_S)
+            await asyncio.wait_for(asyncio.gather(self.pages.close(), self.history.close()), GOODBYE_S)
 
     def _keep(self, result: ResultEvent) -> None:
         if not result.tablet.startswith(TRIAL_PREFIX):
@@ -189,10 +195,11 @@ class Core:
     async def _forget(self, request: requests.OfTablet) -> responses.Forgotten:
         await self.library.forget_tablet(request.tablet)
         self.on_tablet_forgotten(request.tablet)
-        try:
-            await self.history.forget(request.tablet)
-        except UserError as error:
-            return {"tablet": request.tablet, "warning": f"its history was NOT erased, since {error}"}
-        finally:
-            self.on_activity(request.tablet)
-        return {"tablet": request.tablet}
+        answer: responses.Forgotten = {"tablet": request.tablet}
+        for what, erase in ("pages were", self.pages.delete), ("history was", self.history.forget):
+            try:
+                await erase(request.tablet)
+            except UserError as error:
+                answer["warning"] = f"its {what} NOT erased, since {error}"
+        self.on_activity(request.tablet)
+        return answer

@@ -14,14 +14,15 @@ from ink2mqtt.core.paces import Paces
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
+from ink2mqtt.pages.keeper import Page, Pages
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES
-from ink2mqtt.protocol.pen import PenEvent, as_event, plain_move
+from ink2mqtt.protocol.pen import PAGE_TYPES, PageDetails, PenEvent, as_event, page_details, plain_move
 from ink2mqtt.protocol.topics import TRIAL_PREFIX
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
 from ink2mqtt.system.signals import Signal
-from inkmatch import Event, InkError, InkStream
+from inkmatch import Board, Event, InkError, InkStream, Symbol
 from inkmatch.ink.strokes import checked
 from inkmatch.streaming.delivery import Arrival, Reception
 
@@ -46,7 +47,10 @@ class State(Enum):
 class Shared:
     """What all the tablets use, and what they add up to."""
 
-    def __init__(self, library: Library, link: Link, events: Events, counters: Counters) -> None:
+    def __init__(self, library: Library, link: Link, events: Events, counters: Counters, pages: Pages) -> None:
+        self.pages = pages
+        self.on_sketch: Signal[[str, bytes]] = Signal()
+        """A worker keeps no pages, and only passes on each message of a tablet in sketch mode."""
         self.library, self.link, self.events, self.counters = library, link, events, counters
         self.paces = Paces(library.settings.state_dir)
         self.on_seen: Signal[[str]] = Signal()
@@ -87,10 +91,15 @@ class Tablet:
         self.reception = Reception()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
+        self._page: Page | None = None
+        self._elsewhere = False
         self._renew()
 
     def take(self, payload: bytes, now: float) -> None:
         shared, reception, deadline = self._shared, self.reception, self.stream.deadline
+        if self._elsewhere and deadline is None:
+            shared.on_sketch(self.name, payload)
+            return
         try:
             message, seq = wire.decode(payload, MAX_PEN_BYTES), reception.sequence.expected
             # Nearly every message is simply more of the stroke under the pen.
@@ -106,13 +115,23 @@ class Tablet:
                     self.settle(events, now)
             elif (event := as_event(message)).type != "probe":
                 checked(event.points)  # a bad message must change nothing
-                self._take_any(event, hash(payload), now)
+                if event.type in PAGE_TYPES:
+                    self._mend(event, page_details(message), hash(payload), now)
+                else:
+                    self._take_any(event, hash(payload), now)
         except (UserError, InkError) as error:
             self._refuse(payload, str(error))
 
     def follow_library(self) -> None:
         self.stream.recognizer = self._shared.library.symbols_for(self.name)
         self.stream.params = self._intake.params()
+        self._elsewhere = bool(self._shared.library.settings.cluster.worker) and self.stream.params.mode == "sketch"
+
+    def let_go_of_page(self, now: float) -> None:
+        if self._page:
+            if self.stream.sketching:
+                self.settle(self.stream.commit(self._in_time(now)), now)
+            self._page, self.stream.board = None, Board()
 
     def wake(self) -> None:
         if self.state is State.IDLE:
@@ -137,6 +156,10 @@ class Tablet:
         if events and self._announcer.announce(events, due_ms, self.reception.age, self.points):
             self._count_points()
             self._shared.paces.keep(self.name, self.stream.pauses)
+        if self._page and (events or self._page.board.changes.strokes):
+            self._shared.pages.note(self._page)
+            if any(isinstance(each, Symbol) and each.in_sketch and each.reason == "too_much_ink" for each in events):
+                self.complaints.add(self.name, self._page.refusal)
         if (deadline := self.stream.deadline) is None:
             self._set_timer(math.inf)
             self._count_points()
@@ -144,6 +167,45 @@ class Tablet:
         # While the pen is down, each message moves the deadline later. The timer finds that out when it fires.
         elif (due := self._due(deadline)) < self._timer_ms:
             self._set_timer(due)
+
+    def _mend(self, event: PenEvent, details: PageDetails, digest: int, arrived: float) -> None:
+        shared, page = self._shared, self._take_page()
+        if page is None:
+            raise UserError(f"{event.type} is for a sketch, and this tablet is not in sketch mode")
+        repeated = details.id in page.received
+        if event.seq is not None:
+            repeated |= self.reception.sequence.check(event.seq, event.boot, True, digest) == "duplicate"
+        if details.id and not repeated:
+            page.received.append(details.id)
+        self.last_ms = now = self._in_time(arrived)
+        try:
+            if repeated:
+                shared.counters.duplicates += 1
+            elif event.type == "new_page":
+                shared.pages.turn(self.name)
+            else:
+                self.wake()
+                self.settle(self._intake.mend(self.stream, event, details, now), now)
+        finally:
+            self.settle([], now)
+            shared.pages.note(shared.pages.open(self.name))  # its sender learns that it came
+        self._introduce()
+
+    def _take_page(self) -> Page | None:
+        if (
+            self.stream.params.mode != "sketch" and not self.stream.sketching
+        ) or self._shared.library.settings.cluster.worker:
+            return None
+        self._page = page = self._shared.pages.open(self.name)
+        if self.stream.board is not page.board:
+            self.stream.board = page.board
+        return page
+
+    def _introduce(self) -> None:
+        if not self.announced:
+            self.announced = True
+            if not self.name.startswith(TRIAL_PREFIX):
+                self._shared.on_seen(self.name)
 
     def _take_any(self, event: PenEvent, digest: int, arrived: float) -> None:
         shared, reception = self._shared, self.reception
@@ -156,6 +218,8 @@ class Tablet:
         # Whatever has started up under this name may have another surface.
         if reception.sequence.boot != boot and self.stream.idle and (boot is not None or event.seq != expected):
             self._renew()
+        if event.type != "pulse" and not self.name.startswith(TRIAL_PREFIX):
+            self._take_page()
         if arrival is not Arrival.NEXT:
             self._note_loss(arrival, arrived)
         if event.type == "pulse":
@@ -174,10 +238,7 @@ class Tablet:
         self.settle(self._intake.feed(self.stream, event, now, was_down), now)
         if event.type == "up":
             reception.age.lift()
-        if not self.announced:
-            self.announced = True
-            if not self.name.startswith(TRIAL_PREFIX):
-                shared.on_seen(self.name)
+        self._introduce()
 
     def _note_loss(self, arrival: Arrival, now: float) -> None:
         if arrival is Arrival.AFTER_SHORT_HOLE:
@@ -213,6 +274,8 @@ class Tablet:
         self.stream = InkStream(shared.library.symbols_for(self.name), self._intake.params())
         self.stream.whole = self.name in shared.for_teaching
         self.stream.pauses = shared.paces.of(self.name)
+        self._page = None
+        self.follow_library()
         self._announcer = Announcer(self.name, self.stream, shared.events, shared.library.handwriting)
 
     def _count_points(self) -> None:

@@ -11,6 +11,7 @@ from ink2mqtt.core.throttle import Throttle
 from ink2mqtt.errors import UserError
 from ink2mqtt.library.live import Library
 from ink2mqtt.mqtt.link import Link
+from ink2mqtt.pages.keeper import Pages
 from ink2mqtt.protocol.topics import MAX_TABLET_LENGTH, PROBE_TABLET, check_tablet, tablet_of
 from ink2mqtt.system import clock
 from ink2mqtt.system.rate import RateLimit
@@ -28,9 +29,12 @@ WARNING_INTERVAL_MS = 60_000
 
 
 class Tablets:
-    def __init__(self, library: Library, link: Link, presence: Presence, events: Events, counters: Counters) -> None:
+    def __init__(
+        self, library: Library, link: Link, presence: Presence, events: Events, counters: Counters, pages: Pages
+    ) -> None:
         self._presence, self._counters = presence, counters
-        self._shared = shared = Shared(library, link, events, counters)
+        self._shared = shared = Shared(library, link, events, counters, pages)
+        self.on_sketch = shared.on_sketch
         self.known, self._idle, self.all_idle = shared.known, shared.idle, shared.all_idle
         self.on_seen, self.for_teaching = shared.on_seen, shared.for_teaching
         self._limit = library.settings.limits.tablets
@@ -39,6 +43,7 @@ class Tablets:
         self._turned_away_ms = -math.inf
         self._strangers, self._warnings = Complaints(events), RateLimit(WARNING_INTERVAL_MS)
         library.on_changed.connect(self._follow_library)
+        pages.on_closing.connect(self._close_page)
         presence.on_serving.connect(self._trust)
         link.on_lost.connect(self._lose_broker)
 
@@ -109,6 +114,10 @@ class Tablets:
             if tablet.backlog or not tablet.stream.conclusive:
                 self._throttle.discard(tablet)
                 tablet.interrupt(now)
+
+    def _close_page(self, name: str) -> None:
+        if tablet := self.known.get(name):
+            tablet.let_go_of_page(clock.now_ms())
 
     def _follow_library(self) -> None:
         for tablet in self.known.values():

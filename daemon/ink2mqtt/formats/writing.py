@@ -56,7 +56,10 @@ def write_file(path: Path | None, pieces: Iterable[str]) -> None:
         return
     if _suffix(path) in _BINARY:
         raise FileError(f"{path}: can't write {_suffix(path)} files; for a picture, name it .svg")
-    data = "".join(pieces).encode()
+    write_bytes(path, "".join(pieces).encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     if path.suffix.lower() in (".gz", ".svgz"):
         data = compress(data, 6)
     try:

@@ -99,6 +99,7 @@ class _Observer(logging.Handler):
             online=core.online,
             trouble=core.trouble,
             history={"enabled": core.history.enabled, "trouble": core.history.trouble},
+            pages_trouble=core.pages.trouble,
             warnings=[remark for text in list(self._warnings) if (remark := self._warnings.remark(text))],
             tablets=[self._describe(name, heard[name]) for name in names[:MAX_TABLETS]],
             more_tablets=len(names[MAX_TABLETS:]),

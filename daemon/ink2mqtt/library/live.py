@@ -20,7 +20,8 @@ from ink2mqtt.protocol.responses import Entry, Listing
 from ink2mqtt.settings.engine import expectation, new_recognizer
 from ink2mqtt.settings.model import Settings, TabletSettings
 from ink2mqtt.system.signals import Signal
-from inkmatch import PACKS, Strokes, SymbolSet
+from inkmatch import PACKS, Strokes, SymbolSet, word_reader
+from inkmatch.words.reader import WordReader
 
 log = logging.getLogger(__name__)
 
@@ -167,6 +168,11 @@ class Library:
         """Its settings, and where they are silent, what requests have said."""
         settings, options = self.settings.tablet(name or ""), self.setup.tablet_options.get(name or "")
         return settings.model_copy(update=options) if options else settings
+
+    def word_reader(self) -> WordReader | None:
+        """If the pack is in use."""
+        in_use = self.handwriting.ready and WORDS in self.vocabulary.packs
+        return word_reader(self.handwriting.params(self.setup.words)) if in_use else None
 
     def set_of(self, tablet: str | None) -> str | None:
         return self.setup.tablets.get(tablet or "")

@@ -1,14 +1,16 @@
 """Finished ink, such as a file's, read as a tablet's stream would: as a symbol, as text, or as a sketch."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ink2mqtt.library.matcher import TimeSlice
+from ink2mqtt.protocol.pages import as_diagram
 from ink2mqtt.protocol.results import as_recognition, as_text
 from inkmatch import (
-    Event,
     InkStream,
+    PageChange,
     Result,
     StreamParams,
     Strokes,
@@ -16,15 +18,12 @@ from inkmatch import (
     SymbolSet,
     Text,
     Unread,
-    as_strokes,
+    diagram_of,
     read_in_steps,
 )
 from inkmatch.limits import MAX_NUMBER, Size
-
-# For ink without times: an ordinary stroke, and the pause before the next.
-STROKE_MS = 300
-PAUSE_MS = 200
-
+from inkmatch.streaming.replay import played
+from inkmatch.words.reader import WordReader
 
 ReadWords = Callable[[Unread], Awaitable[Symbol | Text]]
 
@@ -39,8 +38,15 @@ async def read_drawing(
     return await read_words(outcome) if isinstance(outcome, Unread) else outcome
 
 
-async def read(stream: InkStream, strokes: Strokes, size: Size | None, read_words: ReadWords) -> Mapping[str, Any]:
-    """The stream must be new."""
+async def read(
+    stream: InkStream,
+    strokes: Strokes,
+    size: Size | None,
+    read_words: ReadWords,
+    diagram: bool = False,
+    words: WordReader | None = None,
+) -> Mapping[str, Any]:
+    """The stream must be new. `words` reads the text of a sketch's `diagram`."""
     params = stream.params
     size = params.size or size
     if params.mode != "sketch":
@@ -52,26 +58,19 @@ async def read(stream: InkStream, strokes: Strokes, size: Size | None, read_word
         }
     stream.params = replace(params, size=size, silence_ms=MAX_NUMBER, preview_ms=None)
     page: dict[tuple[int, ...], Symbol] = {}
-    for event in await _play(stream, strokes):
-        if isinstance(event, Symbol):
-            for earlier in event.replaces:
+    turn = TimeSlice()
+    for events in played(stream, strokes):
+        for event in events:
+            for earlier in event.replaces if isinstance(event, Symbol | PageChange) else ():
                 page.pop(earlier, None)
-            page[event.strokes] = event
-    return {"symbols": [{**as_recognition(page[indices]), "strokes": indices} for indices in sorted(page)]}
-
-
-async def _play(stream: InkStream, strokes: Strokes) -> list[Event]:
-    """Each stroke at the time that its points give."""
-    events: list[Event] = []
-    turn, now, lifted = TimeSlice(), 0.0, None
-    for given in strokes:
-        # A page may have more strokes than one drawing can.
-        for stroke in as_strokes([given]):
-            timed = stroke.shape[1] > 2
-            now += max(stroke[0, 2] - lifted, 0) if timed and lifted is not None else PAUSE_MS
-            events += stream.down(stroke[:1].tolist(), now)
-            now += max(stroke[-1, 2] - stroke[0, 2], 0) if timed else STROKE_MS
-            events += stream.up(stroke[1:].tolist(), now)
-            lifted = stroke[-1, 2] if timed else None
+            if isinstance(event, Symbol):
+                page[event.strokes] = event
         await turn.breathe()
-    return events + stream.commit(now)
+    found: dict[str, Any] = {
+        "symbols": [{**as_recognition(page[indices]), "strokes": indices} for indices in sorted(page)]
+    }
+    if not diagram:
+        return found
+    return found | as_diagram(
+        await asyncio.to_thread(diagram_of, stream.board.strokes, stream.board.shapes.values(), words)
+    )

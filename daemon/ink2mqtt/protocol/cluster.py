@@ -30,4 +30,5 @@ class ToOwner(TypedDict, total=False):
     name: str
     ink: bytes
     piece: tuple[int, int]  # its number from 0, and how many there are
+    sketch: str  # a tablet in sketch mode, with one of its pen messages as `ink`
     missing: list[str]  # digests

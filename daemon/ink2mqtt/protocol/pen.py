@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from ink2mqtt.errors import UserError, quote
 from ink2mqtt.protocol.limits import MAX_PEN_BYTES, MAX_TOKEN_LENGTH
+from ink2mqtt.protocol.topics import check_label
 from ink2mqtt.protocol.wire import Format, decode, encode
 from inkmatch.errors import InkError
 from inkmatch.limits import MAX_NUMBER, Size, check_size
 
-_TYPES = frozenset({"down", "move", "up", "cancel", "commit", "pulse", "probe"})
+PAGE_TYPES = frozenset({"stroke", "erase", "undo", "redo", "reshape", "new_page"})
+_TYPES = PAGE_TYPES | {"down", "move", "up", "cancel", "commit", "pulse", "probe"}
 _MAX_SEQ = 2**64
 
 
@@ -58,6 +60,29 @@ class PenEvent(NamedTuple):
     lost_ms: float | None = None
 
 
+class PageDetails(NamedTuple):
+    """What a message for a sketch's page may say besides."""
+
+    id: str | None
+    strokes: list[int]
+    label: str | None
+
+
+def page_details(message: dict[str, Any]) -> PageDetails:
+    name, strokes, label = message.get("id"), message.get("strokes", []), message.get("label")
+    if name is not None and not (type(name) is str and len(name) <= MAX_TOKEN_LENGTH):
+        raise UserError(f"id must be a short text, not {quote(name)}")
+    if type(strokes) is not list or any(type(each) is not int for each in strokes):
+        raise UserError(f"strokes must be a list of their numbers, not {quote(strokes)}")
+    return PageDetails(name, strokes, None if label is None else check_label(label))
+
+
+def page_message(kind: str, output: Format = "msgpack", **details: object) -> bytes:
+    """It takes no seq, for it may be sent late, or twice: its `id` tells a repeat."""
+    message = {"type": kind, "id": secrets.token_hex(6), **details}
+    return encode({key: value for key, value in message.items() if value is not None}, output)
+
+
 def decode_event(payload: bytes) -> PenEvent:
     return as_event(decode(payload, MAX_PEN_BYTES))
 
@@ -82,7 +107,10 @@ def as_event(message: dict[str, Any]) -> PenEvent:
     elif type(kind) is not str or kind not in _TYPES:
         if kind is None:
             raise UserError("a message needs a type, or else x, y and pressed")
-        raise UserError(f"type must be down, move, up, cancel, commit or pulse, not {quote(kind)}")
+        raise UserError(
+            f"type must be down, move, up, cancel, commit or pulse, not {quote(kind)}; "
+            f"a sketch also takes {', '.join(sorted(PAGE_TYPES))}"
+        )
     if points is None:
         points = _single_point(message)
     elif type(points) is not list:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from ink2mqtt.errors import UserError
 from ink2mqtt.protocol.limits import MAX_ASSIGNMENTS, MAX_SET_MEMBERS, MAX_SETS, MAX_SYMBOLS, MAX_TOKEN_LENGTH
 from ink2mqtt.protocol.listening import TABLET_OPTIONS, Expect, ModeName, PackName
+from ink2mqtt.protocol.pages import ExportName
 from ink2mqtt.protocol.pieces import LEAST_MAX_BYTES
 from ink2mqtt.protocol.validation import Label, TabletName, explain
 from inkmatch import Direction, Rotation
@@ -214,6 +215,16 @@ class Info(TabletOptions):
 class Recognize(Info):
     strokes: list[Any]
     size: Size | None = None
+    diagram: bool = False
+
+
+class OfPage(OfTablet):
+    page: int
+
+
+class Page(OfTablet):
+    page: int | None = None
+    format: ExportName | None = None
 
 
 class Status(Request):

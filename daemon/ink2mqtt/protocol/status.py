@@ -43,6 +43,7 @@ class Status(TypedDict):
     online: bool
     trouble: str | None
     history: HistoryStatus
+    pages_trouble: str | None
     warnings: list[Remark]
     tablets: list[TabletStatus]
     more_tablets: int

@@ -46,6 +46,9 @@ class Topics:
     def preview(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/preview"
 
+    def page(self, tablet: str) -> str:
+        return f"{self.base}/{tablet}/page"
+
     def error(self, tablet: str) -> str:
         return f"{self.base}/{tablet}/error"
 

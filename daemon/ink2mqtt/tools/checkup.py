@@ -83,7 +83,9 @@ class _Visit:
                 found.workers[name] = str(message.get("state"))
         if found.status:
             found.online = found.status["online"]
-            found.problems += filter(None, [found.status["trouble"], found.status["history"]["trouble"]])
+            found.problems += filter(
+                None, [found.status["trouble"], found.status["history"]["trouble"], found.status["pages_trouble"]]
+            )
         else:
             self._judge_silence(state, asked=not worker)
         for name, state in found.workers.items():

@@ -10,7 +10,7 @@ from ink2mqtt.errors import UserError
 from ink2mqtt.formats import Drawing
 from ink2mqtt.formats.assembly import Capture
 from ink2mqtt.mqtt import BrokerError, connect
-from ink2mqtt.protocol.pen import decode_event
+from ink2mqtt.protocol.pen import PAGE_TYPES, decode_event
 from ink2mqtt.protocol.topics import Topics
 from ink2mqtt.settings.model import Settings
 from ink2mqtt.system import clock
@@ -43,7 +43,10 @@ class Recorder:
         except UserError as error:
             log.warning("ignored a message: %s", error)
             return
-        if event.type == "probe":
+        if event.type == "stroke":
+            self._size = event.size or self._size
+            self._capture.add("up", event.points, now)
+        if event.type == "probe" or event.type in PAGE_TYPES:
             return
         self._check_silence(now)
         arrival = self._reception.admit(event, hash(payload), now, drawing=self._capture.pen_is_down)

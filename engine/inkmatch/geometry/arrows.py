@@ -60,11 +60,28 @@ def find_arrow(samples: Samples) -> Arrow | None:
     best = None
     for index in sorted(range(len(lines)), key=lambda i: -lengths[i])[:TAILS]:
         if lengths[index] > HOOK:
+            if both := _two_headed(lines[index], lines[:index] + lines[index + 1 :]):
+                return both
             for line in (lines[index], lines[index][::-1]):
                 for shaft, bent, rest in _shafts(_unhooked(line), lines[:index] + lines[index + 1 :]):
                     best = _either_end(shaft, bent, rest, best.evidence if best else HOPELESS) or best
                 if best and best.evidence > PLAIN:
                     return best
+    return best
+
+
+def _two_headed(line: Line, others: list[Line]) -> Arrow | None:
+    """Where the pen drew a head and went on, without a lift, to draw the shaft."""
+    best = None
+    for drawn in (line, line[::-1]):
+        for index in range(2, len(drawn) - 1):
+            if abs(drawn[index] - drawn[0]) > 0.35:
+                break
+            for shaft, bent, rest in (
+                _shafts(drawn[index:], others) if _turn(*drawn[index - 1 : index + 2]) > BEND else ()
+            ):
+                arrow = _either_end(shaft, bent, [drawn[index::-1], *rest], best.evidence if best else 0)
+                best = arrow if arrow and arrow.both_ends else best
     return best
 
 

@@ -19,6 +19,7 @@ class Ellipse:
     turns: float
     outline: str
     """SVG path data."""
+    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Polygon:
     rounding: float
     """The radius of a rectangle's corners."""
     outline: str
+    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Path:
     both_ends: bool
     """Whether the tail has a head too."""
     outline: str
+    dashed: bool = False
 
 
 Geometry: TypeAlias = Ellipse | Polygon | Path

@@ -12,7 +12,7 @@ import numpy as np
 
 from inkmatch.geometry import tidy
 from inkmatch.geometry.arrows import find_arrow
-from inkmatch.geometry.figures import Geometry
+from inkmatch.geometry.figures import Ellipse, Geometry, Path, Polygon
 from inkmatch.geometry.frame import Frame
 from inkmatch.geometry.rings import Ring, sides_of
 from inkmatch.geometry.samples import Samples, scaled, unit
@@ -135,6 +135,16 @@ def fit(figure: str, ink: Ink, size: Size | None) -> Geometry | None:
 def payload(geometry: Geometry) -> dict[str, Any]:
     """As JSON would give it back."""
     return {key: _listed(value) for key, value in vars(geometry).items()}
+
+
+def from_payload(fields: dict[str, Any]) -> Geometry:
+    kinds: dict[str, Any] = {"ellipse": Ellipse, "polygon": Polygon, "line": Path, "arrow": Path}
+    geometry: Geometry = kinds[fields["kind"]](**{key: _tupled(value) for key, value in fields.items()})
+    return geometry
+
+
+def _tupled(value: Any) -> Any:
+    return tuple(map(_tupled, value)) if isinstance(value, list) else value
 
 
 def _listed(value: Any) -> Any:

@@ -82,6 +82,8 @@ class Stroke:
     """The tablet's strokes that it was made of: several where the pen bounced."""
     ink: Ink
     """Of this stroke alone."""
+    dashed: bool = False
+    """Whether `raw` are its dashes."""
 
     @property
     def indices(self) -> range:
@@ -101,6 +103,10 @@ def _clean_stroke(index: int, raw: list[Floats], drawn: Ink, pause: float | None
     ink = cleaned(drawn)
     ink.raw = raw
     return Stroke(index, ink.strokes[0], ink.cuts[0], ink.bbox, pause, absence, raw, ink)
+
+
+def stroke_of(index: int, points: Floats, segmenting: SegmentParams, pause: float | None = None) -> Stroke:
+    return _clean_stroke(index, [points], Ink([points], segmenting), pause, math.inf if pause is None else pause)
 
 
 def _resumed(before: Stroke, after: Stroke) -> Stroke | None:
@@ -137,8 +143,7 @@ def strokes_in_turn(drawing: Strokes, segmenting: SegmentParams, strokes: list[S
     for index, points in enumerate(as_strokes(drawing)):
         pause = _time(points[0].tolist()) - lifted
         known = max(pause, 0) if pause >= -CLOCK_AGREEMENT_MS else None
-        stroke = _clean_stroke(index, [points], Ink([points], segmenting), known, math.inf if known is None else known)
-        strokes.append(join_bounces(strokes, stroke))
+        strokes.append(join_bounces(strokes, stroke_of(index, points, segmenting, known)))
         lifted = _time(points[-1].tolist())
         yield
 
@@ -186,8 +191,8 @@ class OpenStroke:
         rested = previous.held > CLOCK_AGREEMENT_MS > abs(drawn - previous.held - arrived)
         return arrived if rested else max(drawn, 0)
 
-    def as_stroke(self, previous: Lift | None) -> Stroke:
-        index = previous.stroke + 1 if previous else 0
+    def as_stroke(self, previous: Lift | None, least_index: int = 0) -> Stroke:
+        index = max(previous.stroke + 1 if previous else 0, least_index)
         widths = set(map(len, self.points))  # times and pressures count only if every point has them
         points = array_of(self.points if len(widths) == 1 else [point[: min(widths)] for point in self.points])
         self._segment()

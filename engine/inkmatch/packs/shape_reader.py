@@ -13,6 +13,7 @@ import numpy as np
 
 from inkmatch.geometry import tidy
 from inkmatch.geometry.arrows import find_arrow
+from inkmatch.geometry.clouds import is_cloud
 from inkmatch.geometry.odds import NEVER, all_of, over, under
 from inkmatch.geometry.rings import THIN, Cornered, Ring
 from inkmatch.geometry.samples import Samples
@@ -81,6 +82,8 @@ def _read(ink: Ink) -> Evidence:
     frame, found = samples.frame(), {}
     if samples.length > 1.7 and _hollow(np.abs(frame.inward(samples.points))):
         found = _closed(Ring(ink, frame))
+        if max(found.values(), default=NEVER) > -1 and is_cloud(np.concatenate([each[:, :2] for each in ink.strokes])):
+            return {}
         if max(found.values(), default=NEVER) > 1:
             return found
     arrow = find_arrow(samples)

@@ -1,10 +1,11 @@
 """What comes out of a stream."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from inkmatch.ink.segments import Segment
 from inkmatch.results import Symbol
+from inkmatch.streaming.board import Shape
 from inkmatch.text.result import Text
 
 
@@ -25,5 +26,24 @@ class Preview:
     """Whether the ink will be read as words, so that what fires is not known yet."""
 
 
+Change: TypeAlias = Literal["erase", "undo", "redo", "reshape"]
+
+
+@dataclass(frozen=True)
+class PageChange:
+    """A sketch was mended. No earlier result that has one of `strokes` stands, and `shapes` take their place."""
+
+    kind: Change
+    strokes: tuple[int, ...]
+    erased: tuple[int, ...]
+    """Those of them that are no longer on the page."""
+    shapes: tuple[Shape, ...]
+    replaces: tuple[tuple[int, ...], ...]
+    """The `strokes` of those earlier results, as far as the stream remembers them."""
+    label: ClassVar[None] = None
+    """Like a rejection, it names no symbol."""
+
+
 Outcome: TypeAlias = Symbol | Text
-Event: TypeAlias = Outcome | Preview
+Report: TypeAlias = Outcome | PageChange
+Event: TypeAlias = Report | Preview

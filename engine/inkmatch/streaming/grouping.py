@@ -7,7 +7,8 @@ from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import Size
 from inkmatch.matching.classifier import Classifier
 from inkmatch.matching.recognizer import SymbolSet
-from inkmatch.streaming.events import Outcome
+from inkmatch.streaming.board import Board
+from inkmatch.streaming.events import Outcome, Report
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.words.reader import WordReader
@@ -22,6 +23,7 @@ class Context:
         self.reported_size: Size | None = None
         self.whole = False
         self.pace = Pace()
+        self.board = Board()
 
     @property
     def size(self) -> Size | None:
@@ -55,7 +57,7 @@ class Grouping(Protocol):
 
     def __init__(self, context: Context) -> None: ...
 
-    def add(self, stroke: Stroke) -> Sequence[Outcome]:
+    def add(self, stroke: Stroke) -> Sequence[Report]:
         """The results that this stroke settles."""
 
     def retract(self, stroke: Stroke) -> None:

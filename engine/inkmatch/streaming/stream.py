@@ -4,28 +4,32 @@ The caller says what time it is, and calls `tick` at `deadline`. The state is wh
 the ink is sound. Finished strokes are pending until the grouping reports them, either for what is drawn next or
 because the wait after the last pen-up ran out. Once ink is known to be missing, it is spoiled: the stream rejects what
 is pending and what follows, until the tablet has gone idle or, past the hole, draws what can only be a new symbol.
+A sketch fires nothing, so there a hole spoils nothing: it only ends the stroke.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from inkmatch.errors import InkError
 from inkmatch.ink.cleaning.bounces import BOUNCE
-from inkmatch.ink.drawing import Points
+from inkmatch.ink.drawing import Points, as_strokes
 from inkmatch.ink.strokes import Lift, OpenStroke, Stroke, checked, ink_of, join_bounces
 from inkmatch.limits import LONGEST_PAUSE_MS, LONGEST_TEXT_PAUSE_MS, MAX_POINTS, MAX_STROKES, Size, check_size
 from inkmatch.matching.classifier import rejected
 from inkmatch.matching.recognizer import SymbolSet
 from inkmatch.results import Reason, Symbol
+from inkmatch.streaming.board import Board, Edit
 from inkmatch.streaming.decoder import Decoder
-from inkmatch.streaming.events import Event, Outcome, Preview
+from inkmatch.streaming.events import Change, Event, Preview, Report
 from inkmatch.streaming.grouping import Context, Grouping
 from inkmatch.streaming.outcomes import symbol_of
 from inkmatch.streaming.pace import Pace
 from inkmatch.streaming.params import StreamParams
 from inkmatch.streaming.pen import TRANSITIONS, Cause, Pen
 from inkmatch.streaming.sketch import Sketch
+from inkmatch.streaming.sketch.erasing import touched
+from inkmatch.streaming.sketch.reshaping import reshaping
 from inkmatch.streaming.unread import Unread
 from inkmatch.text.result import Text
 
@@ -98,6 +102,25 @@ class InkStream:
         self._context.pace.observe(pauses)
 
     @property
+    def board(self) -> Board:
+        """The page that sketch mode draws on. Set it, after a `commit`, to begin a new page or to open another."""
+        return self._context.board
+
+    @board.setter
+    def board(self, board: Board) -> None:
+        self._context.board = board
+        if self._sketching:
+            self._grouping.clear()
+            self._drop_pending({index for stroke in self._pending for index in stroke.indices})
+
+    @property
+    def sketching(self) -> bool:
+        """Whether the next ink goes on the page."""
+        drawing = bool(self._pending or self._open)
+        whole = self._whole or (self._context.whole and drawing)
+        return not whole and (self.params.mode == "sketch" or (self._sketching and drawing))
+
+    @property
     def longest_pause_ms(self) -> float:
         """That a drawing can have in it, as things are set. The rest of spoiled ink may come this long after it."""
         writing = self._context.reads_text and self._context.divides and self.params.mode != "sketch"
@@ -135,12 +158,42 @@ class InkStream:
         return events + self._preview(now)
 
     def cancel(self, now: float) -> list[Event]:
-        """Discard the pending ink. Its strokes keep their indices."""
+        """Discard the pending ink, or in a sketch only the stroke under the pen. The strokes keep their indices."""
         events = self.tick(now)
         self._take_open_stroke(now)
-        self._pending = []
-        self._grouping.clear()
+        if not self._sketching:
+            self._pending = []
+            self._grouping.clear()
         return events + self.commit(now)
+
+    def stroke(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
+        """A whole stroke of a sketch. Another pen may be in the middle of its own."""
+        if self.params.mode != "sketch":
+            self._need_a_sketch()
+        rows = checked(points)
+        return self._beside_the_pen(now, lambda: self.down(rows, now, size) + self.up([], now))
+
+    def erase(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
+        """Take away the strokes and shapes of a sketch that this path touches."""
+        check_size(size)
+        (path,), surface = as_strokes([points]), self.params.size or size or self._context.size
+
+        def erase() -> Edit:
+            strokes = touched(self.board, path, surface)
+            return self.board.do(Edit(remove=strokes)) if strokes else Edit()
+
+        return self._edit("erase", now, erase)
+
+    def undo(self, now: float) -> list[Event]:
+        return self._edit("undo", now, self.board.undo)
+
+    def redo(self, now: float) -> list[Event]:
+        return self._edit("redo", now, self.board.redo)
+
+    def reshape(self, strokes: Sequence[int], label: str | None, now: float) -> list[Event]:
+        """Make these strokes of a sketch that shape, or with None plain ink. Nothing is learnt from it."""
+        reshaping(self._context, strokes, label)  # a refusal must not cost the results that are pending
+        return self._edit("reshape", now, lambda: self.board.do(reshaping(self._context, strokes, label)))
 
     def commit(self, now: float) -> list[Event]:
         """Recognise the pending ink now."""
@@ -148,7 +201,8 @@ class InkStream:
 
     def interrupt(self, now: float) -> list[Event]:
         """Say that messages were lost, before feeding the one that showed it."""
-        events = self.tick(now)
+        events = self.tick(now) + (self._regroup() if self._open is None else [])
+        events += self._lift(now) if self._sketching else []
         self._spoil("incomplete")
         self.deadline = max(self.deadline or now, now + self._fitting_wait())
         return events
@@ -171,6 +225,29 @@ class InkStream:
             self.deadline = rest_may_come
         return events
 
+    def _need_a_sketch(self) -> None:
+        if not self.sketching:
+            raise InkError("only a sketch has a page, and this tablet is not in sketch mode, or is being taught from")
+
+    def _edit(self, kind: Change, now: float, edit: Callable[[], Edit]) -> list[Event]:
+        def follow() -> list[Event]:
+            events = self._regroup() + self._finish(now, timed_out=False)
+            assert isinstance(self._grouping, Sketch)
+            return events + self._reported(self._grouping.follow(kind, edit()))
+
+        self._need_a_sketch()
+        return self._beside_the_pen(now, follow)
+
+    def _beside_the_pen(self, now: float, work: Callable[[], list[Event]]) -> list[Event]:
+        drawn, self._open, deadline = self._open, None, self.deadline
+        if drawn is None:
+            return work()
+        self._pen, self.deadline = Pen.UP, None
+        events = work()
+        self._open, self._pen, self.deadline = drawn, Pen.DOWN, max(deadline or now, now + 1)
+        self.pending_points = len(drawn.points) + sum(stroke.raw_points for stroke in self._pending)
+        return events
+
     def _finish(self, now: float, timed_out: bool) -> list[Event]:
         events = self._lift(now) + self._flush(timed_out)
         self.deadline, self.pending_points = None, 0
@@ -180,6 +257,8 @@ class InkStream:
         self._pen = TRANSITIONS[self._pen].get(cause, self._pen)
 
     def _spoil(self, reason: Reason) -> None:
+        if self._sketching:
+            return
         self._spoiled, self._past_hole = reason, None
         self._grouping.clear()
 
@@ -224,7 +303,7 @@ class InkStream:
         self._note(Cause.LIFT)
         if drawn is None or not drawn.points:
             return None
-        stroke = drawn.as_stroke(self._previous)
+        stroke = drawn.as_stroke(self._previous, self.board.next_stroke)
         self._previous = drawn.lift(stroke, now)
         return stroke
 
@@ -243,7 +322,7 @@ class InkStream:
 
     def _try_as_retry(self, stroke: Stroke) -> list[Event]:
         """What follows a hole may be the rest of the damaged symbol, unless it is conclusive by itself."""
-        if self._past_hole is None or self._spoiled != "incomplete" or self._context.whole or self._sketching:
+        if self._past_hole is None or self._spoiled != "incomplete" or self._context.whole:
             self._past_hole = []
             return []
         settled = {index for outcome in self._grouping.add(stroke) for index in outcome.strokes}
@@ -260,14 +339,17 @@ class InkStream:
 
     def _regroup(self) -> list[Event]:
         """Follow the settings, between two strokes. A drawing that was begun for a capture or a sketch stays one."""
-        context, drawing = self._context, bool(self._pending or self._open)
-        context.whole = self._whole or (context.whole and drawing)
-        sketch = not context.whole and (self.params.mode == "sketch" or (self._sketching and drawing))
+        context, sketch = self._context, self.sketching
+        context.whole = self._whole or (context.whole and bool(self._pending or self._open))
         if sketch == self._sketching:
             return []
+        events = self._flush() if sketch and self._spoiled else []
         self._grouping = Sketch(context) if sketch else Decoder(context)
+        # Ink from before a page was opened may have the indices of that page's strokes.
+        if sketch and self._pending and self._pending[0].index < self.board.next_stroke:
+            return events + self._reject(self._pending, "incomplete")
         moved = [] if self._spoiled else self._pending
-        return self._reported([outcome for stroke in moved for outcome in self._grouping.add(stroke)])
+        return events + self._reported([outcome for stroke in moved for outcome in self._grouping.add(stroke)])
 
     def _flush(self, timed_out: bool = True) -> list[Event]:
         reason, self._spoiled = self._spoiled, None
@@ -283,14 +365,17 @@ class InkStream:
             [symbol_of(strokes, rejected(ink_of(strokes, self.recognizer.segmenting), reason).result)]
         )
 
-    def _reported(self, symbols: Sequence[Outcome]) -> list[Event]:
+    def _reported(self, symbols: Sequence[Report]) -> list[Event]:
         """Take their strokes out of the pending ink."""
-        if done := {index for symbol in symbols for index in symbol.strokes}:
-            self.pending_points -= sum(stroke.raw_points for stroke in self._pending if stroke.index in done)
-            self._pending = [stroke for stroke in self._pending if stroke.index not in done]
+        if symbols:
+            self._drop_pending({index for symbol in symbols for index in symbol.strokes})
         if self._sketching:
             return [replace(each, in_sketch=True) if isinstance(each, Symbol) else each for each in symbols]
         return [each.read() if isinstance(each, Unread) and self.reads_words else each for each in symbols]
+
+    def _drop_pending(self, done: set[int]) -> None:
+        self.pending_points -= sum(stroke.raw_points for stroke in self._pending if stroke.index in done)
+        self._pending = [stroke for stroke in self._pending if stroke.index not in done]
 
     def _fitting_wait(self) -> float:
         sound = self._pending and not (self._spoiled or self._context.whole)
@@ -303,7 +388,7 @@ class InkStream:
             return []
         self._next_preview = now + self.params.preview_ms
         if drawn is not None:
-            drawn.previewed, stroke = len(drawn.points), drawn.as_stroke(self._previous)
+            drawn.previewed, stroke = len(drawn.points), drawn.as_stroke(self._previous, self.board.next_stroke)
         segments = ink_of([*self._pending, stroke] if stroke else self._pending, self.recognizer.segmenting).segments
         reports = [] if self._spoiled else self._grouping.guess(stroke)
         outcomes = [each for each in reports if not isinstance(each, Unread)]

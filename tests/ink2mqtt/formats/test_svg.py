@@ -132,7 +132,7 @@ DOUBLING = '<path id="u0" d="M0 0h1"/>' + "".join(
             "in a circle",
         ),
         ("<style>a" + " g" * 9 + "{fill:red}</style>" + "<g>" * 60 + "</g>" * 60, "steps to match style sheets"),
-        ('<path d="M0 0 L5 5 L"/>', "not valid SVG"),
+        ('<path d="M0 0 L5 5 L? 3"/>', "not valid SVG"),
         ('<path d="M0 0 L1e999 5"/>', "not valid SVG|is not a number"),
         ('<g id="g"><use href="#g"/></g>', "in a circle"),
         ('<path d="M0 0' + "a9 9 0 1 1 1 0" * 9000 + '"/>', "more than 1,000,000 points"),

@@ -23,6 +23,11 @@ _ENDLESS_NUMBER = re.compile(r"\d{100}")
 # svgelements mirrors a quadratic's control point into a smooth cubic, and the reverse, unless something is between.
 _MIXED_CURVES = re.compile(r"([QT][-+.,\s\dE]*+(?=S)|[CS][-+.,\s\dE]*+(?=T))", re.IGNORECASE)
 _PATH_CHARACTERS = re.compile(r"\s*+(?:[Mm][-+.,\s\dEeMmZzLlHhVvCcSsQqTtAa]*+)?")
+_NUMBER, _FLAG = r"[\s,]*+[-+]?(?>\d+\.?\d*|\.\d+)(?>[eE][-+]?\d+)?+", r"[\s,]*+[01]"
+_COUNTS = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2}
+_ARGUMENTS = {command: re.compile(f"(?:{_NUMBER * count})++") for command, count in _COUNTS.items()}
+_ARGUMENTS |= {"a": re.compile(f"(?:{_NUMBER * 3}{_FLAG * 2}{_NUMBER * 2})++"), "z": re.compile("")}
+_COMMANDS = [case for command in _ARGUMENTS for case in (command, command.upper())]
 
 
 @dataclass
@@ -53,7 +58,7 @@ def outline(tag: str, style: Style, length: Callable[[str], float], budget: Budg
     try:
         if not _PATH_CHARACTERS.fullmatch(data):
             raise ValueError
-        for segment in svgelements.Path(_MIXED_CURVES.sub(r"\1l0 0", data)):
+        for segment in svgelements.Path(_MIXED_CURVES.sub(r"\1l0 0", _complete(data))):
             end = complex(*segment.end)
             if isinstance(segment, svgelements.Move):
                 subpaths.append(Subpath(end, []))
@@ -65,6 +70,15 @@ def outline(tag: str, style: Style, length: Callable[[str], float], budget: Budg
     except Exception:  # svgelements has no exception of its own, and lets any through on a bad value
         raise ValueError("its path data is not valid SVG") from None
     return subpaths
+
+
+def _complete(data: str) -> str:
+    """Without a last command that lacks some of its numbers: browsers draw up to there."""
+    start = max(map(data.rfind, _COMMANDS))
+    if start < 0:
+        return data
+    whole = _ARGUMENTS[data[start].lower()].match(data, start + 1)
+    return data[: whole.end() if whole else start]
 
 
 def _follow(segment: svgelements.PathSegment) -> Line:

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from typing import Unpack
 
 from ink2mqtt.core import Core
+from ink2mqtt.core.tablet import Complaints
 from ink2mqtt.errors import UserError
 from ink2mqtt.history.record import Record
 from ink2mqtt.integrations.cluster import INDEX, TO_OWNER, TO_WORKERS, pieces
@@ -118,6 +119,7 @@ def _tell(core: Core, retain: bool = False, **note: Unpack[ToWorkers]) -> None:
 @contextlib.asynccontextmanager
 async def serve(core: Core) -> AsyncIterator[None]:
     teaching, sharer = core.teaching, _Sharer(core)
+    complaints = Complaints(core.events)
     arriving: dict[tuple[str, str], list[bytes]] = {}
 
     def hear_state(topic: str, payload: bytes, retained: bool) -> None:
@@ -136,6 +138,12 @@ async def serve(core: Core) -> AsyncIterator[None]:
         elif record := Record.unpacked(b"".join([*earlier, piece])):
             core.history.keep(record)
 
+    def hear_sketch(tablet: str, message: bytes) -> None:
+        if core.library.tablet(tablet).mode == "sketch":
+            core.tablets.on_message(core.topics.pen(tablet), message, False)
+        else:
+            complaints.add(tablet, "its worker has it in sketch mode, but the main daemon, which keeps pages, does not")
+
     def hear_note(topic: str, payload: bytes, retained: bool) -> None:
         with contextlib.suppress(UserError):
             match {} if retained else wire.decode(payload):
@@ -143,6 +151,8 @@ async def serve(core: Core) -> AsyncIterator[None]:
                     core.on_tablet_seen(check_tablet(tablet))
                 case {"kind": str(kind), "name": str(name), "ink": bytes(ink), "piece": [int(number), int(count)]}:
                     hear_ink((kind, name), ink, number, count)
+                case {"sketch": str(tablet), "ink": bytes(message)}:
+                    hear_sketch(check_tablet(tablet), message)
                 case {"missing": list(digests)}:
                     sharer.resend({digest for digest in digests if isinstance(digest, str)})
 

@@ -180,6 +180,7 @@ async def serve(core: Core) -> AsyncIterator[None]:
                     core.on_tablet_forgotten(tablet)
 
     core.teaching.on_drawn.connect(partial(_send_ink, core, "tablet"))
+    tablets.on_sketch.connect(lambda tablet, message: _tell(core, sketch=tablet, ink=message))
     core.on_tablet_seen.connect(lambda tablet: _tell(core, seen=tablet))
     core.subscribe(core.topics.own(TO_WORKERS), hear_note, needed=True)
     # The main daemon may have missed the news of some tablets while it was away.

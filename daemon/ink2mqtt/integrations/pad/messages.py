@@ -75,6 +75,20 @@ class Pulse(_Message):
     waiting: bool
 
 
+class Mend(_Message):
+    """A whole stroke of a sketch, or another change to its page. It is sent until its id comes back."""
+
+    type: Literal["mend"]
+    kind: Literal["stroke", "erase", "undo", "redo", "reshape", "new_page"]
+    id: str = Field(max_length=40)
+    points: list[Annotated[list[float], Field(max_length=4)]] | None = Field(
+        None, max_length=MAX_POINTS, fail_fast=True
+    )
+    size: Annotated[list[float], Field(max_length=2)] | None = None
+    strokes: list[int] | None = Field(None, max_length=MAX_POINTS, fail_fast=True)
+    label: str | None = Field(None, max_length=200)
+
+
 class Request(_Message):
     type: Literal["request"]
     id: int
@@ -86,7 +100,7 @@ class Ping(_Message):
     type: Literal["ping"]
 
 
-FromPage = Pen | Pulse | Request | Ping
+FromPage = Pen | Pulse | Mend | Request | Ping
 FROM_PAGE: TypeAdapter[FromPage] = TypeAdapter(Annotated[FromPage, Field(discriminator="type")])
 
 
@@ -177,6 +191,21 @@ class Download(TypedDict):
     share: float
 
 
+class PageUpdate(TypedDict):
+    """Part of a sketch's page, or what has changed on it. None stands for what has gone."""
+
+    type: Literal["page"]
+    page: int
+    anew: bool
+    """All that was shown is to go first."""
+    strokes: list[tuple[int, list[list[float]] | None]]
+    shapes: list[tuple[int, dict[str, Any] | None]]
+    can_redo: bool
+    can_undo: bool
+    received: list[str]
+    """Ids of the latest changes that the daemon has taken."""
+
+
 class Nudge(TypedDict):
     """`pong` answers a ping. `library` tells the owner that it has changed."""
 
@@ -191,5 +220,17 @@ class Activity(TypedDict):
 
 
 ToPage = (
-    Activity | Download | Refused | Welcome | Beat | Tablet | Result | Relayed | Notice | Dropped | Response | Nudge
+    PageUpdate
+    | Activity
+    | Download
+    | Refused
+    | Welcome
+    | Beat
+    | Tablet
+    | Result
+    | Relayed
+    | Notice
+    | Dropped
+    | Response
+    | Nudge
 )

@@ -11,8 +11,8 @@ over. So every pen-up promises pulses, and the page's own are passed on.
 from collections.abc import Callable
 
 from ink2mqtt.core import Core
-from ink2mqtt.integrations.pad.messages import Pen, Pulse
-from ink2mqtt.protocol.pen import PenWriter
+from ink2mqtt.integrations.pad.messages import Mend, Pen, Pulse
+from ink2mqtt.protocol.pen import PenWriter, page_message
 from ink2mqtt.system.clock import now_ms
 from inkmatch.limits import LONGEST_PAUSE_MS
 from inkmatch.streaming.delivery import STALE_MS
@@ -41,6 +41,11 @@ class Relay:
                 self._lose(message.burst, problem)
         elif self._turns.get(self._tablet) is self:
             self._core.send(self._topic, self._pen.write("pulse", clock_ms=message.at, pulse=message.waiting))
+
+    def mend(self, message: Mend) -> None:
+        """Outside sketch mode the daemon refuses these, so they can't be too late."""
+        details = message.model_dump(exclude={"type", "kind"})
+        self._core.send(self._topic, page_message(message.kind, self._core.settings.output, **details))
 
     def cancel(self) -> None:
         """Discard this page's pending ink, and give the tablet up."""

@@ -19,6 +19,7 @@ from ink2mqtt.integrations.pad import messages
 from ink2mqtt.integrations.pad.address import Address
 from ink2mqtt.integrations.pad.answers import Answers
 from ink2mqtt.integrations.pad.journal import Journal, Journals
+from ink2mqtt.integrations.pad.mirror import Mirror
 from ink2mqtt.integrations.pad.notices import read_notice
 from ink2mqtt.integrations.pad.pictures import describe_tablet
 from ink2mqtt.integrations.pad.relay import Relay
@@ -142,6 +143,7 @@ class Session:
                 listening.callback(stop)
             jobs = (self._follow_library, self._keep_beating, self._give_way, self._read, self._answer, self._write)
             async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(Mirror(core, tablet, self._send_in_turn).run())
                 for job in (*jobs, self._follow_activity) if self._role == "owner" else jobs:
                     tasks.create_task(job())
 
@@ -188,6 +190,8 @@ class Session:
                 await self._requests.put(message)
             elif isinstance(message, messages.Ping):
                 self._post({"type": "pong"})
+            elif isinstance(message, messages.Mend):
+                self._relay.mend(message)
             else:
                 self._relay.take(message)
 
@@ -202,9 +206,12 @@ class Session:
                 response["data"] = await self._answers.answer(request.op, request.data)
             except UserError as error:
                 response |= {"status": "error", "data": error.data, "error": str(error), "code": error.code}
-            self._post(response)
-            # An answer can be large, so a page that doesn't take it gets no other.
-            await self._outbox.join()
+            await self._send_in_turn(response)
+
+    async def _send_in_turn(self, message: messages.ToPage) -> None:
+        """It can be large, so a page that doesn't take it gets no other."""
+        self._post(message)
+        await self._outbox.join()
 
     async def _write(self) -> None:
         while True:

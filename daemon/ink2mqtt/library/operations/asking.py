@@ -41,7 +41,9 @@ class Asking:
         # One at a time, or each turn of the loop would have a slice of every one.
         async with self._turn:
             stream = InkStream(library.symbols_for(request.tablet, tablet.mode), params)
-            return await read(stream, request.strokes, request.size, library.handwriting.read)
+            return await read(
+                stream, request.strokes, request.size, library.handwriting.read, request.diagram, library.word_reader()
+            )
 
     @operation("download", read_only=True)
     async def _download(self, request: requests.Request) -> responses.Download:

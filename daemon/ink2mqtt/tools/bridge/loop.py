@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,10 +51,11 @@ async def run(options: BridgeOptions, pen: PenPublisher) -> None:
 
 async def _forward(device: devices.Device, options: BridgeOptions, pen: PenPublisher) -> None:
     decoder = Decoder(device.surface(), options.aspect, options.orientation)
+    rubbed: list[Sequence[float]] = []
     try:
         async for events in device.batches():
             for event in events:
-                _publish(decoder, event, pen)
+                _publish(decoder, event, pen, rubbed)
                 if decoder.out_of_sync:
                     decoder.resync(device.catch_up())
                     break
@@ -70,13 +72,18 @@ def break_off(pen: PenPublisher, why: str) -> None:
         pen.cancel()
 
 
-def _publish(decoder: Decoder, event: InputEvent, pen: PenPublisher) -> None:
+def _publish(decoder: Decoder, event: InputEvent, pen: PenPublisher, rubbed: list[Sequence[float]]) -> None:
+    """`rubbed` gathers the eraser's path."""
     for action in decoder.feed(event):
         if action.eraser:
-            continue
-        if action.kind == "lost":
+            rubbed += action.points
+            if action.kind == "up" and rubbed:
+                pen.erase(rubbed, decoder.size)
+            if action.kind in ("up", "lost"):
+                rubbed.clear()
+        elif action.kind == "lost":
             pen.abandon("a second finger or a palm touched, or the kernel dropped events")
-        elif time.monotonic() * 1000 - event.time > MAX_AGE_MS:
+        elif time.monotonic() * 1000 - event.time > MAX_AGE_MS and not pen.sketch:
             pen.abandon("this program stood still while it was drawn")
         elif action.kind == "down":
             pen.down(action.points, decoder.size)

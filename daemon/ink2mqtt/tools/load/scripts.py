@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ink2mqtt.formats import Drawing, Stroke
 from ink2mqtt.protocol.frames import pace
 from ink2mqtt.protocol.pen import PenWriter
-from inkmatch import BUILTIN, Event, InkStream, Preview, Text
+from inkmatch import BUILTIN, Event, InkStream, Symbol, Text
 
 # A common pen's rate, and an unhurried hand on a phone-sized surface.
 SAMPLE_MS = 8
@@ -38,7 +38,7 @@ def write_script(drawings: Iterator[Drawing], duration_ms: float, gap_ms: float,
         script.expected.extend(
             Answer(at, event.strokes, event.text if isinstance(event, Text) else event.label, event.reason, event.score)
             for event in events
-            if not isinstance(event, Preview)
+            if isinstance(event, Symbol | Text)
         )
 
     def run_clock_to(now: float) -> None:

@@ -12,6 +12,7 @@ from inkmatch.streaming.sketch.cohesion import strays
 from inkmatch.streaming.sketch.connections import connections
 from inkmatch.streaming.sketch.figures import Figure
 from inkmatch.streaming.sketch.page import LETTER_STROKES, Mark, Page
+from inkmatch.streaming.sketch.words import letters_beside
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,12 @@ CONTEXT = ContextParams()
 class Surroundings:
     """A view of a reading, which owns what is passed in."""
 
-    def __init__(self, page: Page, chosen: Mapping[int, Figure], figures: Mapping[int, Sequence[Figure]]) -> None:
+    def __init__(
+        self, page: Page, chosen: Mapping[int, Figure], figures: Mapping[int, Sequence[Figure]], scale: float
+    ) -> None:
+        """`scale` is that of what was on the page before."""
         self._page, self._chosen, self._figures = page, chosen, figures
-        self.scale = 0.0
+        self.scale = self._first_scale = scale
         """The size of a typical symbol, or 0 while there is no telling."""
 
     def present_scale(self) -> float:
@@ -72,6 +76,7 @@ class Surroundings:
         symbols = {self._chosen[mark.number] for mark in marks if mark.number in self._chosen}
         sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
         heights = [mark.height for mark in marks if len(mark.word_neighbours) > 1 and self._letter(mark)]
+        sizes += [self._first_scale] * 2 if self._first_scale and len(marks) < CONTEXT.scale_strokes else []
         return max(median(sizes) if sizes else 0, CONTEXT.letter_heights * median(heights) if len(heights) > 3 else 0)
 
     def context_score(self, figure: Figure, containers: Iterable[Figure]) -> float:
@@ -80,12 +85,24 @@ class Surroundings:
         value = figure.evidence + counted * figure.cohesion - strays(figure.marks, figure.size)
         if value <= 0:
             return value
+        if figure.result._figure and self._is_written(figure):
+            return 0
         if any(_extends(rival, figure) for rival in self._figures.get(figure.marks[0].number, ())):
             value = _lessened(value, CONTEXT.extended)
         doubt = self._doubt(figure, containers) if self.scale else 0
         if doubt > min(CONTEXT.refused, max(0, figure.evidence)):
             return 0
         return min(value, CONTEXT.line) * (1 - doubt / CONTEXT.refused) if figure.line else _lessened(value, doubt)
+
+    def _is_written(self, figure: Figure) -> bool:
+        """Whether it is a letter of a word or, as the end of an underlined word can be, its head is."""
+        letters = letters_beside(figure.marks, self._page, self._chosen)
+        if letters > 1 or (letters and not (self.scale and connections(figure, self._page, self.scale))):
+            return True
+        head = [mark for mark in figure.marks if mark.size < figure.size / 2]
+        return figure.connector and any(
+            letters_beside([m], self._page, self._chosen) > 1 for m in head if m.word_neighbours
+        )
 
     def _letter(self, mark: Mark) -> bool:
         looped = mark.length > CONTEXT.letter_ink * mark.size

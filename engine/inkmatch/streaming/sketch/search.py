@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import median
 
+from inkmatch.ink.spacing import side
 from inkmatch.ink.strokes import Stroke
 from inkmatch.streaming.grouping import Context
 from inkmatch.streaming.sketch.context import Surroundings
@@ -27,7 +29,8 @@ class PageSearch:
         self._figures: defaultdict[int, list[Figure]] = defaultdict(list)
         self._containers: set[Figure] = set()
         self._stale: dict[int, None] = {}  # the marks whose figures are to be weighed again, the most urgent last
-        self._surroundings = Surroundings(self.page, self.chosen, self._figures)
+        sizes = [side(shape.bbox) for shape in context.board.shapes.values() if not shape.connects]
+        self._surroundings = Surroundings(self.page, self.chosen, self._figures, median(sizes or [0]))
 
     def add(self, stroke: Stroke) -> Mark:
         mark = self.page.add(stroke)

@@ -5,8 +5,8 @@
 
 import { bounds, extent } from "./measure.js";
 
-// More than the 600 that a sketch can go back to.
-const STROKES = 1000;
+// More than a drawing can have.
+const STROKES = 400;
 // Cleaning takes a little off the ends of the ink. Ink that is further off than this is another page's.
 const SLACK = 0.2;
 const SLACK_PX = 8;

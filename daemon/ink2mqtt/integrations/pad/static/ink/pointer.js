@@ -12,7 +12,7 @@ import { distance } from "./measure.js";
 // The hand comes down before the pen does, so touches stay off through the pauses of someone who is writing.
 const PEN_IN_USE_MS = 5000;
 // Phones report a fingertip as 20 to 45 px wide, and a thumb as up to 85.
-const PALM_PX = 96;
+export const PALM_PX = 96;
 // A contact wanders by a few pixels as it settles.
 const SLOP_PX = 8;
 // A decimal point may be pressed with care. A hand that rests stays longer.

@@ -74,7 +74,7 @@ export class Sender {
     this.#send("commit");
   }
 
-  // Discards the pending ink, and in a sketch starts a new page.
+  // Discards the pending ink.
   cancel() {
     this.#points = [];
     this.#send("cancel");

@@ -9,7 +9,6 @@ import { PAUSE_MS, Sender } from "../ink/sender.js";
 import { Surface } from "../ink/surface.js";
 import { on } from "./connection.js";
 import { IN_DOUBT, forecastOf, notSent, notSure, outcomeOf } from "./outcomes.js";
-import { addToSketch, emptySketch, inSketch } from "./sketch.js";
 import { flash, set, state } from "./store.js";
 
 // Long enough to read; a wall panel is blank again soon after.
@@ -47,8 +46,7 @@ export const surface = new Surface("Drawing surface", {
     else giveUp(notSent(state.link === "no-broker" ? "The broker is out of reach" : "The pad is offline"));
   },
   cancel,
-  // A sketch's page keeps its place, so only a stroke that is under way is spoilt.
-  resized: () => (!inSketch() || surface.penDown) && cancel("The screen turned or changed size"),
+  resized: () => cancel("The screen turned or changed size"),
 });
 
 export function verdict() {
@@ -58,12 +56,6 @@ export function verdict() {
 
 export const sendNow = () => !surface.penDown && sender.commit();
 
-export function clearPage() {
-  sender.cancel();
-  surface.remove(surface.pending);
-  emptySketch();
-}
-
 function expectAnswer(waitMs) {
   clearTimeout(answerTimer);
   answerTimer = setTimeout(() => giveUp(notSure("The daemon sent no result")), waitMs + ANSWER_MS);
@@ -72,12 +64,8 @@ function expectAnswer(waitMs) {
 function cancel(why) {
   if (!surface.pending.length) return;
   sender.cancel();
-  if (inSketch()) {
-    giveUp(null);
-  } else {
-    sender.lose();
-    refuseUntilPause(why);
-  }
+  sender.lose();
+  refuseUntilPause(why);
 }
 
 function refuseUntilPause(why) {
@@ -86,12 +74,7 @@ function refuseUntilPause(why) {
 
 function giveUp(outcome, strokes = surface.pending) {
   if (!strokes.length) return;
-  if (inSketch()) {
-    addToSketch(strokes.filter((stroke) => stroke.finished));
-    surface.remove(strokes);
-  } else {
-    surface.settle(strokes, "faint");
-  }
+  surface.settle(strokes, "faint");
   flash("verdict", outcome, VERDICT_MS);
 }
 
@@ -114,7 +97,6 @@ on("result", ({ data: result }) => {
   const entry = { id: result.id, time: result.time * 1000, result };
 
   if (result.mode === "sketch") {
-    addToSketch(strokes, result);
     surface.remove(strokes);
     // Most of a sketch is wires and writing, which are no mistake.
     addToRecent(result.label === null ? null : entry, replaced);
@@ -134,7 +116,6 @@ on("result", ({ data: result }) => {
 on("preview", ({ data: preview }) => {
   if (!surface.pending.length || sender.lost) return;
   if (!surface.penDown) expectAnswer(preview.wait_ms ?? 0);
-  if (inSketch()) return;
   surface.showSegments(preview.segments);
   // A preview from pen-up can arrive after the pen has landed again.
   if (preview.wait_ms === null || !surface.penDown) set(state, { verdict: forecastOf(preview) });
@@ -151,7 +132,7 @@ on("link", () => {
   clearTimeout(doubtTimer);
   const sent = surface.pending.filter((stroke) => stroke.finished);
   giveUp(null, sent);
-  if (sent.length && !inSketch()) {
+  if (sent.length) {
     const entry = { id: `doubt ${Date.now()}`, time: Date.now(), ink: inkOf(sent), outcome: IN_DOUBT };
     if (!doubts.size) traceable = true;
     doubts.set(entry, sent);

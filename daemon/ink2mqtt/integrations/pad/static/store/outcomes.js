@@ -27,8 +27,13 @@ export function outcomeOf(result) {
   if (reason === null)
     return { tone: "good", title: text ?? label, detail: `${isText(result) ? "Text, " : ""}${percent(score)} match` };
   if (isText(result) && UNREAD.includes(reason))
-    return { tone: "warn", title: "Not read", detail: guess ? `Perhaps “${guess}”, but it is unclear` : "It is unclear" };
-  if (reason === "unexpected" && guess) return { tone: "warn", title: "Not expected", detail: `This tablet doesn't take “${guess}”` };
+    return {
+      tone: "warn",
+      title: "Not read",
+      detail: guess ? `Perhaps “${guess}”, but it is unclear` : "It is unclear",
+    };
+  if (reason === "unexpected" && guess)
+    return { tone: "warn", title: "Not expected", detail: `This tablet doesn't take “${guess}”` };
   const [title, detail] = result.continued ? CONTINUED : (REJECTIONS[reason] ?? ["Rejected", reason]);
   const [first, second] = candidates;
   const between = reason === "ambiguous" && second && `It could be ${first.label} or ${second.label}`;
@@ -37,7 +42,8 @@ export function outcomeOf(result) {
 
 // With `waitMs`, the time that is left until it happens.
 export function forecastOf({ labels, text, score, wait_ms: waitMs, writing }) {
-  if (writing && waitMs !== null) return { tone: "guess", title: "Writing", detail: "It is read when you pause", waitMs };
+  if (writing && waitMs !== null)
+    return { tone: "guess", title: "Writing", detail: "It is read when you pause", waitMs };
   const title = [...labels, text].filter(Boolean).join(", ");
   if (waitMs === null) return title && { tone: "guess", title, detail: `Best guess so far, ${percent(score)}` };
   if (!title) return { tone: "guess", title: "Nothing yet", detail: "Waiting for more strokes", waitMs };

@@ -1,7 +1,7 @@
 // All that the page knows. Change it, or anything in it, with set().
 
 // What lasts over a reload, in this tab alone.
-const KEPT = ["recent", "lessons", "sketch"];
+const KEPT = ["recent", "lessons", "unsent"];
 const KEY = "ink2mqtt-tab";
 
 export const state = {
@@ -32,8 +32,8 @@ export const state = {
   recent: [],
   // What was taught from this page, by the result's id.
   lessons: {},
-  // In sketch mode: the page's strokes as { id, points }, and its shapes as { id, label, outline, bbox, strokes }.
-  sketch: { strokes: [], shapes: [] },
+  // Changes to a sketch that the daemon has not yet taken, oldest first: { tablet, message }.
+  unsent: [],
   ...read("sessionStorage", KEY),
 };
 

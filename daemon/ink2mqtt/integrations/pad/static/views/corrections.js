@@ -21,7 +21,8 @@ export const pictureOf = remembered(({ ink, result }) =>
   thumbnail(ink ?? result.segments?.map((segment) => [segment.slice(0, 2), segment.slice(2, 4)])),
 );
 
-export const correctionsOf = (entry) => (isText(entry.result) && !lessonOf(entry) ? retyping(entry) : corrections(entry));
+export const correctionsOf = (entry) =>
+  isText(entry.result) && !lessonOf(entry) ? retyping(entry) : corrections(entry);
 
 const chip = (content, onclick, properties) => button(content, onclick, { class: "chip", ...properties });
 const link = (content, onclick) => button(content, onclick, { class: "chip link" });
@@ -47,7 +48,9 @@ function corrections(drawing) {
       { class: "links" },
       link(otherwise, () => openSheet(naming, { drawing })),
       label !== null && link("This was nothing", () => attempt(() => teach(drawing, { nothing: true }))),
-      label === null && state.tablet?.takes && link("It was writing…", () => openSheet(retypingSheet, { entry: drawing })),
+      label === null &&
+        state.tablet?.takes &&
+        link("It was writing…", () => openSheet(retypingSheet, { entry: drawing })),
     ),
   ];
 }
@@ -61,7 +64,12 @@ function offers({ result }, count, choose) {
 // A text is corrected by typing all of it.
 function retyping(entry) {
   const lesson = state.lessons[entry.id];
-  if (!lesson?.text) return h("span", { class: "links" }, link("Retype…", () => openSheet(retypingSheet, { entry })));
+  if (!lesson?.text)
+    return h(
+      "span",
+      { class: "links" },
+      link("Retype…", () => openSheet(retypingSheet, { entry })),
+    );
   async function undo() {
     for (const example of lesson.ids) await request("delete", { example });
     await request("words", { remove: lesson.words });
@@ -69,7 +77,11 @@ function retyping(entry) {
   }
   return [
     h("small", { class: "learnt" }, "Learnt as ", labelText(lesson.text)),
-    h("span", { class: "links" }, link("Undo", () => attempt(undo))),
+    h(
+      "span",
+      { class: "links" },
+      link("Undo", () => attempt(undo)),
+    ),
   ];
 }
 

@@ -69,7 +69,13 @@ function shelves(listing) {
   return [
     justDeleted,
     shelf("Taught", { empty }, taught, nothings > 0 && nothingCard(nothings)),
-    packs.map((pack) => shelf(titleOf(pack), { help: PACKS[pack.name]?.[1], tools: packTools(pack), notes: pack.name === "words" && wordNotes() }, ofPack(pack))),
+    packs.map((pack) =>
+      shelf(
+        titleOf(pack),
+        { help: PACKS[pack.name]?.[1], tools: packTools(pack), notes: pack.name === "words" && wordNotes() },
+        ofPack(pack),
+      ),
+    ),
     deletedLately,
   ];
 }
@@ -79,7 +85,11 @@ const titleOf = ({ name }) => PACKS[name]?.[0] ?? name;
 function wordNotes() {
   const { words, words_trouble: trouble } = library();
   const favoured = (word) =>
-    button([labelText(word), icon("close")], () => change("words", { remove: [word] }), { key: word, class: "chip member", "aria-label": `Stop favouring ${word}` });
+    button([labelText(word), icon("close")], () => change("words", { remove: [word] }), {
+      key: word,
+      class: "chip member",
+      "aria-label": `Stop favouring ${word}`,
+    });
   return [
     state.download && h("progress", { value: state.download.share, "aria-label": "Fetching the model" }),
     trouble && note("bad", trouble),

@@ -7,6 +7,7 @@ import { state } from "../store/store.js";
 import { button, code, labelText, moreButton, note, waiting } from "./controls.js";
 import { correctionsOf, pictureOf } from "./corrections.js";
 import { h } from "./dom.js";
+import { openReshaping, shapeWith } from "./sketch.js";
 
 const CLOCK = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
 const DAY = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
@@ -54,6 +55,8 @@ function rows(entries, more, named) {
 function row(entry, named) {
   const { result, time } = entry;
   const { tone, title, detail } = entry.outcome ?? outcomeOf(result);
+  const corrections =
+    result?.mode === "sketch" ? reshaping(result) : result && isTeachable(result) && correctionsOf(entry);
   const today = new Date(time).toDateString() === new Date().toDateString();
   return h(
     "li",
@@ -66,6 +69,12 @@ function row(entry, named) {
       h("small", {}, detail, named && [", on ", labelText(result.tablet)]),
     ),
     h("time", {}, !today && [DAY.format(time), h("br")], CLOCK.format(time)),
-    result && isTeachable(result) && h("div", { class: "corrections" }, correctionsOf(entry)),
+    corrections && h("div", { class: "corrections" }, corrections),
   );
+}
+
+// A shape of a sketch is changed on its page, which teaches nothing.
+function reshaping({ tablet, strokes, bbox }) {
+  const shown = tablet === state.session.tablet && String(shapeWith(strokes[0])?.bbox) === String(bbox);
+  return shown && button("Change it…", () => openReshaping(strokes[0]));
 }

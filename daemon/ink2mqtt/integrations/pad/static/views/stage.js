@@ -1,13 +1,13 @@
 // The canvas, and what lies over and under it. Nothing here may change the canvas's size: that would cancel its ink.
 
-import { clearPage, sendNow, surface, verdict } from "../store/drawing.js";
-import { inSketch } from "../store/sketch.js";
+import { sendNow, surface, verdict } from "../store/drawing.js";
+import { inSketch, surface as sketchSurface } from "../store/sketch.js";
 import { state } from "../store/store.js";
 import { button, icon, labelText, picture } from "./controls.js";
 import { h, remembered } from "./dom.js";
 import { notice } from "./notice.js";
-import { ask } from "./sheets.js";
-import { pathOf, thumbnail } from "./thumbnail.js";
+import { isBlank, sketchPage, sketchTools } from "./sketch.js";
+import { thumbnail } from "./thumbnail.js";
 
 const TROUBLE = {
   "no-broker": "The daemon has lost its MQTT broker. Waiting for it…",
@@ -15,19 +15,19 @@ const TROUBLE = {
 };
 const ICONS = { good: "check", warn: "question", bad: "warning", guess: "dots" };
 
-surface.canvas.id = "canvas";
+surface.canvas.id = sketchSurface.canvas.id = "canvas";
 
 // `inSight` is false while another view or a sheet covers it.
 export function stage(corner, inSight) {
   const { link, tablet } = state;
-  const inked = inSketch() && state.sketch.strokes.length > 0;
   const canSend = tablet?.takes && surface.pending.length > 0 && !surface.penDown;
   return h(
     "section",
     { id: "stage", class: "paper" },
     inSketch() && sketchPage(),
-    surface.canvas,
-    hint(inked || state.drawn),
+    (inSketch() ? sketchSurface : surface).canvas,
+    hint(inSketch() ? !isBlank() : state.drawn),
+    inSketch() && sketchTools(),
     tablet?.guide && h("ul", { id: "guide", "aria-label": "What to draw" }, tablet.guide.map(guideEntry)),
     h(
       "div",
@@ -36,7 +36,7 @@ export function stage(corner, inSight) {
       inSight && notice(),
     ),
     h("div", { role: "status" }, verdictPill(verdict())),
-    h("div", { id: "corner" }, inked && button("Clear", askToClear), canSend && button("Send", sendNow, { class: "primary" }), corner),
+    h("div", { id: "corner" }, canSend && button("Send", sendNow, { class: "primary" }), corner),
     tablet?.takes && h("p", { id: "takes" }, "Write ", labelText(tablet.takes)),
   );
 }
@@ -73,23 +73,3 @@ function verdictPill(shown) {
     h("div", {}, h("strong", { id: "verdict-title" }, labelText(shown.title)), h("small", {}, shown.detail)),
   );
 }
-
-const askToClear = () => ask(() => ["Clear the page?"], { yes: "Clear", no: "Keep", danger: true }, clearPage);
-
-const inkPath = remembered(({ id, points }) => h("path", { key: id, class: "ink", d: pathOf(points) }));
-
-// A symbol that has no tidy form keeps its ink, and gets its name.
-const shapePath = remembered(({ id, label, outline, bbox: [left, top, right] }) =>
-  outline
-    ? h("path", { key: id, class: "shape", "data-label": label, d: outline })
-    : h("text", { key: id, x: (left + right) / 2, y: top - 8 }, label),
-);
-
-const pageOf = remembered((shapes) => {
-  const covered = new Set(shapes.filter(({ outline }) => outline).flatMap(({ strokes }) => strokes));
-  const ink = state.sketch.strokes.filter(({ id }) => !covered.has(id));
-  return h("svg", { id: "sketch", "aria-hidden": true }, ink.map(inkPath), shapes.map(shapePath));
-});
-
-// Every change to the page gives it a new list of shapes.
-const sketchPage = () => pageOf(state.sketch.shapes);

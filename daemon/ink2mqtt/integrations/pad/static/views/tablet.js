@@ -34,7 +34,10 @@ export const expectText = (expect) =>
   (Array.isArray(expect) ? expect : [`${expect.min}..${expect.max}`, ...(expect.words ?? [])]).join(", ");
 
 function expectation(text) {
-  const parts = text.split(",").map((part) => part.trim()).filter(Boolean);
+  const parts = text
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
   const [range, min, max] = parts.map((part) => part.match(RANGE)).find(Boolean) ?? [];
   const words = parts.filter((part) => part !== range);
   if (range) return { min: Number(min), max: Number(max), ...(words.length && { words }) };

@@ -5,7 +5,7 @@ import { picture } from "./controls.js";
 import { h, remembered } from "./dom.js";
 
 // The closing "h0" makes a stroke of one point a dot.
-export const pathOf = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(" ")}h0`;
+export const pathOf = (points) => `M${points.map(([x, y]) => `${x} ${y}`).join(" ")}h0`;
 
 const BLANK = picture("thumbnail", "0 0 100 100");
 

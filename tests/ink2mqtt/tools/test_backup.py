@@ -5,7 +5,7 @@ import pytest
 from ink2mqtt.errors import UserError
 from ink2mqtt.integrations.pad.address import folder_in
 from ink2mqtt.integrations.pad.tokens import Tokens
-from ink2mqtt.library.backup import back_up, restore
+from ink2mqtt.tools.backup import back_up, restore
 from support.ink import shape
 
 

@@ -1,0 +1,5 @@
+"""A sketch as a graph. `ink` measures a page, `nodes` and `edges` find those, and `captions` gives them their text."""
+
+from inkmatch.diagram.graph import Diagram, Edge, Node, Note, diagram_of, read_page
+
+__all__ = ["Diagram", "Edge", "Node", "Note", "diagram_of", "read_page"]
