@@ -15,6 +15,8 @@ from support.processes import PATIENCE_S, require
 
 # Without these Chromium calls home at every start.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# No hand lifts a pen for less, so a shorter lift would be taken for a bounce.
+LIFT_S = 0.13
 
 
 class Site:
@@ -132,7 +134,8 @@ class Hand:
             await asyncio.gather(*(self.pen("move", point) for point in stroke[start : start + 16]))
 
     async def draw(self, strokes):
-        for stroke in strokes:
+        for place, stroke in enumerate(strokes):
+            await asyncio.sleep(LIFT_S if place else 0)
             await self.press(stroke)
             await self.pen("up", stroke[-1])
 

@@ -7,6 +7,7 @@ from unittest import mock
 from ink2mqtt.core.counters import Counters
 from ink2mqtt.core.events import Events
 from ink2mqtt.core.tablet import Shared, Tablet
+from ink2mqtt.pages.keeper import Pages
 from ink2mqtt.protocol import wire
 from ink2mqtt.protocol.frames import PULSES_MS, pace
 from ink2mqtt.system import clock
@@ -53,7 +54,7 @@ class VirtualTablet(Tablet):
         events.on_preview.connect(lambda _, preview: self.previews.append((self.now, preview)))
         events.on_error.connect(lambda _, error, __: self.errors.append(error))
         link = SimpleNamespace(overloaded=False, when_caught_up=lambda callback: callback())
-        shared = Shared(library, link, events, self.counters)
+        shared = Shared(library, link, events, self.counters, Pages(None))
         shared.doubtful = False
         super().__init__(name, shared, RateLimit(1))
         shared.known[name] = shared.idle[name] = self

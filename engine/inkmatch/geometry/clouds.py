@@ -9,7 +9,7 @@ from inkmatch.ink.drawing import Floats, positions_of
 SAMPLES, SPAN = 120, 2
 # Between two lobes the pen turns outwards by this much, over those few samples, and is nearer to the middle by this
 # share of the radius than on either side.
-SHARP, DEEP = math.radians(50), 0.045
+SHARP, DEEP = math.radians(28), 0.04
 LEAST_LOBES = 5
 
 

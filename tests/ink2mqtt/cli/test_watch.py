@@ -57,6 +57,6 @@ async def test_watch_shows_text_geometry_and_what_a_sketch_replaces(mosquitto, s
     finally:
         if watcher.returncode is None:
             watcher.kill()
-    wanted = ['"21" .* number 21', "unexpected .*read: 71", "radii 100 × 100", "25% of the surface", "sketch"]
+    wanted = ['"21" .* number 21', "unexpected .*perhaps: 71", "radii 100 × 100", "25% of the surface", "sketch"]
     for line, pattern in zip(lines, [*wanted, r"rectangle .* 200 × 120 .* replaces \w{32}"], strict=True):
         assert re.search(pattern, line)

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from ink2mqtt.formats import FileError
+from ink2mqtt.formats import FileError, read_drawings
 from ink2mqtt.formats.reading import read_text
 from inkmatch import Recognizer
 from support.ink import NEW_SYMBOL, shape
@@ -135,8 +135,8 @@ DOUBLING = '<path id="u0" d="M0 0h1"/>' + "".join(
         ('<path d="M0 0 L5 5 L? 3"/>', "not valid SVG"),
         ('<path d="M0 0 L1e999 5"/>', "not valid SVG|is not a number"),
         ('<g id="g"><use href="#g"/></g>', "in a circle"),
-        ('<path d="M0 0' + "a9 9 0 1 1 1 0" * 9000 + '"/>', "more than 1,000,000 points"),
-        ('<path d="M0 0' + "h1z" * 5001 + '"/>', "more than 5,000 subpaths"),
+        ('<path d="M0 0' + "a9 9 0 1 1 1 0" * 50_000 + '"/>', "more than 6,000,000 points"),
+        ('<path d="M0 0' + "h1z" * 10_001 + '"/>', "more than 10,000 subpaths"),
         ('<polyline points="' + "1" * 100_000 + " 1 2 3" + '"/>', "too long"),
         ('<line transform="' + "scale(" * 1000 + '"/>', "can't be read as a transform"),
         (DOUBLING, "too intricate"),
@@ -147,3 +147,9 @@ DOUBLING = '<path id="u0" d="M0 0h1"/>' + "".join(
 def test_a_bad_drawing_is_refused(body, message):
     with pytest.raises(FileError, match=message):
         read(body)
+
+
+@pytest.mark.parametrize("ending", ["L", " 7", "C1 2 3 4", "a5 5 0 01", "L3,", "h"])
+def test_a_path_is_drawn_up_to_an_incomplete_command(tmp_path, ending):
+    (file := tmp_path / "cut.svg").write_text(f'<svg><path stroke="red" fill="none" d="M0 0L50 5 9 60{ending}"/></svg>')
+    assert [each.strokes for each in read_drawings(file)] == [[[[0, 0], [50, 5], [9, 60]]]]

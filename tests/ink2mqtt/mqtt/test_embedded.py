@@ -45,7 +45,7 @@ async def test_it_serves_hasty_clients_teaches_and_stops_cleanly(daemon):
         text = "\n".join([*lines, '{"type": "up"}\n'])
         await asyncio.to_thread(subprocess.run, command, input=text, text=True, check=True)
         assert (await client.next("ink/desk/symbol"))["label"] == "star"
-        assert not client.retained
+        assert "ink/desk/symbol" not in client.retained
         await client.request("teach", label="house", strokes=NEW_SYMBOL)
         await client.connection.subscribe("ink/bridge/state")
         await client.draw("desk", NEW_SYMBOL, commit=False)

@@ -6,7 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from inkmatch import BUILTIN, InkStream, NumberRange, Preview, Recognizer, StreamParams, Symbol
+from inkmatch import BUILTIN, InkStream, NumberRange, PageChange, Preview, Recognizer, StreamParams, Symbol
 from support.handwriting import written
 from support.ink import NEW_SYMBOL, shape
 from support.writing import Writer, moved
@@ -66,6 +66,8 @@ class Tablet(RuleBasedStateMachine):
             self.writer.wait_until(self.writer.now + 3000)
         else:
             self.writer.send("interrupt")
+            if self.stream.sketching:  # where a hole ends the stroke
+                self.begin(0)
             self.writer.send("up", stroke[-1:])
 
     @rule(pause=PAUSES)
@@ -78,8 +80,8 @@ class Tablet(RuleBasedStateMachine):
         if kind in ("interrupt", "close"):
             self.spoiled |= self.pending
         self.writer.send(kind)
-        if kind == "cancel":
-            self.pending.clear()
+        if kind == "cancel":  # which in a sketch reports the finished strokes
+            self.pending &= {n for _, event in self.writer.log[self.heard :] for n in getattr(event, "strokes", ())}
 
     @rule(change=st.sampled_from(CHANGES))
     def set(self, change):
@@ -113,11 +115,14 @@ class Tablet(RuleBasedStateMachine):
                 sketching = self.pending & self.sketched or self.stream.params.mode == "sketch"
                 self.promised = None if event.wait_ms is None or sketching else [*event.labels, event.text]
                 continue
+            if isinstance(event, PageChange):
+                self.pending -= set(event.erased)
+                continue
             strokes, name = set(event.strokes), event.label if isinstance(event, Symbol) else event.text
             in_sketch = isinstance(event, Symbol) and event.in_sketch
             replaced = {index for earlier in event.replaces for index in earlier} if in_sketch else set()
             assert strokes <= self.pending | (replaced & self.page), "each stroke is reported once"
-            assert name is None or not strokes & self.spoiled, "nothing spoiled is published"
+            assert name is None or in_sketch or not strokes & self.spoiled, "nothing spoiled is published"
             assert name is None or in_sketch or not strokes & self.sketched, "a sketch triggers nothing"
             assert name is None or self.promised is None or name in self.promised, "only what a preview named fires"
             self.pending -= strokes

@@ -32,8 +32,12 @@ def slowly(strokes, factor=3):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
-def test_faults_that_users_report(starter, case):
-    assert fired(drawn(starter, case["strokes"], size=case["size"])) == case["expect"]
+def test_faults_that_users_report(case):
+    recognizer = Recognizer.starter(packs=case.get("packs", ["gestures"]))
+    stream = InkStream(recognizer, StreamParams(size=case["size"], mode=case.get("mode", "gestures")))
+    outcomes = [each for _, each in Writer(stream).draw(case["strokes"]).finish().log if each.reason is None]
+    assert [getattr(each, "label", None) or each.text for each in outcomes] == case["expect"]
+    assert case["case"] != "two-heads" or outcomes[0].geometry.both_ends
 
 
 @pytest.mark.parametrize("pause", [200, 700, 1300])

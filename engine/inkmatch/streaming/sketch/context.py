@@ -96,12 +96,12 @@ class Surroundings:
 
     def _is_written(self, figure: Figure) -> bool:
         """Whether it is a letter of a word or, as the end of an underlined word can be, its head is."""
-        letters = letters_beside(figure.marks, self._page, self._chosen)
+        letters = letters_beside(figure.marks, self._page, self._figures)
         if letters > 1 or (letters and not (self.scale and connections(figure, self._page, self.scale))):
             return True
         head = [mark for mark in figure.marks if mark.size < figure.size / 2]
         return figure.connector and any(
-            letters_beside([m], self._page, self._chosen) > 1 for m in head if m.word_neighbours
+            letters_beside([m], self._page, self._figures) > 1 for m in head if m.word_neighbours
         )
 
     def _letter(self, mark: Mark) -> bool:

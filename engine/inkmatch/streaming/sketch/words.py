@@ -25,7 +25,7 @@ class RowParams:
 ROW = RowParams()
 
 
-def letters_beside(marks: Sequence[Mark], page: Page, chosen: Mapping[int, Figure]) -> int:
+def letters_beside(marks: Sequence[Mark], page: Page, figures: Mapping[int, Sequence[Figure]]) -> int:
     """How many letters go on from these strokes, to the left and right, if these could be a letter themselves."""
     numbers = range(marks[0].number - ROW.strokes, marks[-1].number + ROW.strokes + 1)
     near = [page.marks[number] for number in numbers if number in page.marks]
@@ -48,7 +48,7 @@ def letters_beside(marks: Sequence[Mark], page: Page, chosen: Mapping[int, Figur
         at = place
         while 0 <= at + step < len(groups):
             before, after = sorted((at, at + step))
-            letters = _letters(groups[at := at + step], height, chosen)
+            letters = _letters(groups[at := at + step], height, figures)
             if letters is None or groups[after][0].box[0] - _right(groups[before]) > ROW.gap * height:
                 break
             count += letters
@@ -67,19 +67,15 @@ def _right(marks: Sequence[Mark]) -> float:
     return max(mark.box[2] for mark in marks)
 
 
-def _letters(marks: Sequence[Mark], height: float, chosen: Mapping[int, Figure]) -> int | None:
+def _letters(marks: Sequence[Mark], height: float, figures: Mapping[int, Sequence[Figure]]) -> int | None:
     """None for what can be no letter, and 0 for what could as well be a line or a shape."""
     width, tall = _right(marks) - marks[0].box[0], max(m.box[3] for m in marks) - min(m.box[1] for m in marks)
     if tall < ROW.least_height * height:
         return None
-    figure = chosen.get(max(marks, key=lambda mark: mark.length).number)
-    if (
-        figure
-        and figure.result.label
-        and not figure.connector
-        and figure.numbers >= {m.number for m in marks if m.size > tall / 2}
-    ):
-        return 0
+    large = {mark.number for mark in marks if mark.size > tall / 2}
+    for figure in figures.get(max(marks, key=lambda mark: mark.length).number, ()):
+        if figure.result.label and not figure.connector and figure.numbers >= large:
+            return 0
     if width > ROW.widest * max(tall, height):
         return 2 if sum(mark.length for mark in marks) > ROW.joined * width + 2 * tall else None
     return int(sum(mark.length for mark in marks) > 1.25 * tall)

@@ -93,7 +93,7 @@ async def test_characters_give_a_text_event_and_no_triggers(serve, home, text, n
     config = await home.next(topic_of("desk"))
     assert sorted(triggers(config)) == sorted(BUILTIN)
     event = json.loads(render(config["components"]["text"], {"id": "x", "score": 1, "text": text, "number": number}))
-    assert event == {"event_type": kind, "text": text, "number": number, "score": 1, "result": "x"}
+    assert event == {"event_type": kind, "text": text, "number": number, "score": 1, "result": "x", "replaces": None}
 
 
 async def test_the_select_offers_every_set_and_shows_the_choice(serve, client, home):

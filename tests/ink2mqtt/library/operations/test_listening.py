@@ -85,7 +85,7 @@ async def test_a_sketch_is_read_alike_by_the_daemon_and_from_its_answers(ask):
         ("rectangle", "polygon"),
         ("circle", "ellipse"),
     ]
-    assert await read(stream_from(await ask("export"), await ask("info", tablet="board"))(), page, None) == found
+    assert await read(stream_from(await ask("export"), await ask("info", tablet="board"))(), page, None, None) == found
     assert (await ask("configure", label="ellipse", strictness=0.9))["packs"] == ["shapes"]
 
 

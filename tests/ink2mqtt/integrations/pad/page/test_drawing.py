@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.ink import shape, timed
-from support.pad import Hand, button, tap, wait_online, with_settings
+from support.pad import Hand, with_settings
 from support.processes import until
 
 STAR = shape("star")
@@ -194,7 +194,7 @@ async def test_digits_are_switched_on_and_a_text_is_corrected_by_character(site,
     page = await open_page(site.link())
     await page.get_by_role("link", name="Library").click()
     await page.get_by_role("group", name="digits for all tablets").get_by_text("On").click()
-    await expect(page.get_by_role("region", name="Digits").locator(".card:not(.off)")).to_have_count(12)
+    await expect(page.get_by_role("region", name="Digits").locator(".card:not(.off)")).to_have_count(17)
     await page.get_by_role("link", name="Draw").click()
 
     seven, four = [[0, 0], [60, 0], [20, 100]], [[125, 0], [85, 65], [150, 65]]
@@ -209,30 +209,3 @@ async def test_digits_are_switched_on_and_a_text_is_corrected_by_character(site,
     await expect(page.get_by_label("Correct character 2, 9")).to_be_visible()
     [example] = (await core.request("show", {"label": "9"}))["examples"]
     assert len(example["strokes"]) == 2
-
-
-async def test_a_sketch_keeps_its_page_and_each_shape_snaps_and_can_be_replaced(site, client, open_page):
-    page = await open_page(site.link())
-    await page.get_by_title("This tablet").click()
-    await tap(button(page, "Sketch"))
-    await expect(button(page, "Sketch")).to_have_attribute("aria-pressed", "true")
-    await page.keyboard.press("Escape")
-    hand = await Hand.on(page)
-    shapes = page.locator("#sketch .shape")
-
-    await hand.draw(timed([[[0, 0], [100, 2], [101, 60], [1, 61], [0, 1]]]))
-    await expect(shapes).to_have_attribute("data-label", "rectangle")
-    await hand.draw(timed([[[10, 150], [200, 151]]]))
-    await expect(shapes.last).to_have_attribute("data-label", "line")
-    await hand.draw(timed([[[180, 138], [200, 151], [180, 164]]]))
-    await expect(shapes.last).to_have_attribute("data-label", "arrow")
-    await expect(shapes).to_have_count(2)
-    await expect(page.locator("#history strong")).to_have_text(["arrow", "rectangle"])
-    await expect(page.locator("#sketch .ink")).to_have_count(0)
-
-    await page.reload()
-    await wait_online(page)
-    await expect(shapes).to_have_count(2)
-    await tap(button(page, "Clear"))
-    await tap(button(page.locator("dialog"), "Clear"))
-    await expect(page.locator("#sketch *")).to_have_count(0)

@@ -30,7 +30,7 @@ async def test_a_wall_panel_is_given_a_new_set_and_options_from_another_device(s
     await tap(button(page, "At once"))
     await page.get_by_label("Expects").fill("5 to 30")
     await tap(button(page, "Done"))
-    await expect(row.locator("td")).to_contain_text(["door (13)", "Gestures", "5..30", "At once"])
+    await expect(row.locator("td")).to_contain_text(["door (18)", "Gestures", "5..30", "At once"])
     assert (core.library.set_of("hall"), core.library.set_of("pad")) == ("door", None)
 
     await core.request("assign", {"tablet": "hall", "set": None})

@@ -120,7 +120,7 @@ async def test_on_a_tablet_with_a_set_the_page_says_so_and_offers_to_add_to_it(s
     await tap(button(page, "Done"))
 
     await tap(page.get_by_role("group", name="digits in the set").get_by_text("On"))
-    await expect(page.locator("#library-count")).to_contain_text("15 symbols")
+    await expect(page.locator("#library-count")).to_contain_text("20 symbols")
     assert "7" in core.library.heard_by("pad").labels and "7" not in core.library.heard_by("hall").labels
 
 
