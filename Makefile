@@ -11,7 +11,7 @@ LOWEST_TESTS := $(addprefix tests/ink2mqtt/, cli formats protocol settings core/
 	mqtt/test_embedded.py integrations/pad/test_pair.py integrations/pad/test_server.py) \
 	tests/deployment/test_service.py tests/inkmatch/matching
 
-.PHONY: addon run test test-lowest lint lock weights character-weights stream-weights word-weights
+.PHONY: addon run test test-lowest lint lock weights character-weights stream-weights word-weights diagram-weights
 
 run: .venv/run.done
 	$(BIN)/ink2mqtt run $(ARGS)
@@ -51,6 +51,9 @@ stream-weights: .venv/run.done
 
 word-weights: .venv/dev.done
 	$(BIN)/python -m training.words $(ARGS)
+
+diagram-weights: .venv/run.done
+	$(BIN)/python -m training.diagrams $(ARGS)
 
 # Needs uv.
 lock:

@@ -21,7 +21,7 @@ from inkmatch.ink.drawing import Ink
 from inkmatch.words.layout import phrases
 from inkmatch.words.reader import WEIGHTS, WEIGHTS_FILE, WordParams, word_reader
 from training.streaming.corpus import half, read
-from training.streaming.regression import choice_weights, logistic_weights
+from training.streaming.regression import choice_weights, fitted_table
 from training.streaming.scenes import box, placed
 
 DOODLES, NUMBERS, LISTED, RIDGE = 500, 160, 100, 0.3
@@ -87,13 +87,6 @@ def listed_examples(reader, read_ink):
             yield reader.listed(found, rng.sample(others, count))[1], False, UNLISTED_IMPORTANCE / 2
 
 
-def fit(table, examples):
-    features, truths, importance = zip(*examples, strict=True)
-    rows = np.array([[1, *each.values()] for each in features], float)
-    weights = logistic_weights(rows, np.array(truths), np.array(importance), RIDGE)
-    WEIGHTS[table] = dict(zip(["bias", *features[0]], weights.round(3).tolist(), strict=True))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder with words, digits and doodles, as SET.jsonl.gz")
@@ -106,8 +99,8 @@ def main():
         read_ink, reader = list(zip(labels, found, strict=True)), word_reader(WordParams())
     fit_spelling(read_ink)
     read_ink = [(label, [each.ranked() for each in found]) for label, found in read_ink]
-    fit("free", free_examples(read_ink))
-    fit("listed", listed_examples(reader, read_ink))
+    WEIGHTS["free"] = fitted_table(free_examples(read_ink), RIDGE)
+    WEIGHTS["listed"] = fitted_table(listed_examples(reader, read_ink), RIDGE)
     WEIGHTS_FILE.write_text(json.dumps(WEIGHTS, indent=2) + "\n", "utf-8")
 
 

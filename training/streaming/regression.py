@@ -37,3 +37,11 @@ def logistic_weights(features, truths, importance, ridge):
     rows = np.zeros((2 * len(features), features.shape[1]))
     rows[2 * np.arange(len(features)) + ~truths] = features
     return choice_weights(rows, np.arange(0, len(rows), 2), np.zeros(len(rows)), importance, ridge)
+
+
+def fitted_table(examples, ridge):
+    """Of (features by name, truth, importance)."""
+    features, truths, importance = zip(*examples, strict=True)
+    rows = np.array([[1, *each.values()] for each in features], float)
+    weights = logistic_weights(rows, np.array(truths), np.array(importance, float), ridge)
+    return dict(zip(["bias", *features[0]], weights.round(3).tolist(), strict=True))

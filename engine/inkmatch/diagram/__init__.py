@@ -1,4 +1,7 @@
-"""A sketch as a graph. `ink` measures a page, `nodes` and `edges` find those, and `captions` gives them their text."""
+"""A sketch as a graph.
+
+`ink` measures a page, `nodes` and `edges` find those, `joins` drops unsure edges, and `captions` gives each its text.
+"""
 
 from inkmatch.diagram.graph import Diagram, Edge, Node, Note, diagram_of, read_page
 

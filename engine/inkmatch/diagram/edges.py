@@ -17,18 +17,18 @@ from inkmatch.streaming.board import Shape
 class EdgeParams:
     """Lengths are shares of a usual node's size."""
 
-    shortest: float = 0.08
+    shortest: float = 0.11
     wiggle: float = 2.6
     """Ink that was not recognised is a wire if it is that large, and at most this many times as long."""
     reach: float = 0.42
     ink_reach: float = 0.22
     """An arrow or a line may stop that far from its node, and other ink this far."""
     touch: float = 0.07
-    link: float = 0.16
+    link: float = 0.2
     """An end that doesn't touch a node goes on in a wire that ends this near."""
     head: float = 0.16
     """The strokes of a head lie within this of the end."""
-    most_gaps: float = 0.9
+    most_gaps: float = 0.6
     """Ink that is no arrow is an edge only if the gaps at its ends come to less than this share of its length."""
     heading: float = 0.5
     """A gap counts this much less where the wire heads across it."""

@@ -7,6 +7,7 @@ from functools import partial
 from inkmatch.diagram.captions import captions
 from inkmatch.diagram.edges import Wire, wires_of
 from inkmatch.diagram.ink import PageInk
+from inkmatch.diagram.joins import sure_ones
 from inkmatch.diagram.nodes import Nodes, Outline
 from inkmatch.geometry import Geometry, Path
 from inkmatch.geometry.figures import Point
@@ -80,7 +81,7 @@ def diagram_of(
         return Diagram([], [], [])
     ink, known = PageInk(strokes), sorted(shapes, key=lambda shape: shape.strokes)
     nodes = Nodes(ink, known)
-    wires = wires_of(ink, nodes, known)
+    wires = sure_ones(ink, nodes, wires_of(ink, nodes, known))
     of_nodes, of_wires, alone = captions(ink, nodes, wires)
     caption = partial(_caption, strokes, ink, words, {} if texts is None else texts)
     return Diagram(

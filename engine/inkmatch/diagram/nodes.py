@@ -13,13 +13,13 @@ from inkmatch.streaming.board import Shape
 
 # Shares of the page's scale, which is a usual node's size. A stroke is a side or a wire from the first. An outline that
 # was not recognised is at least as large as the second, and lies within the third of its middle.
-LARGE, LEAST_NODE, REACH = 0.16, 0.45, 1.3
+LARGE, LEAST_NODE, REACH = 0.16, 0.38, 1.3
 # It hides this share of the directions from there, and this share of its ink is on its hull.
 RAYS, HIDDEN, ON_HULL = 36, 0.8, 0.75
 # A stroke is inside a node if this share of it is.
 INSIDE = 0.7
 # A large stroke is one of its sides if it stays within this share of the node's shorter side from its outline.
-ALONG = 0.2
+ALONG = 0.13
 # Of the scale.
 LEAST_RING = 0.1
 
