@@ -42,6 +42,8 @@ Points = Iterable[Sequence[float]]
 MAX_AGE_MS = 1000.0
 # Far inside the daemon's limit on a message's size.
 MAX_POINTS_PER_MESSAGE, MAX_POINTS_PER_STROKE = 1000, 5000
+# The strokes of an outage go at a pace that the daemon can read them at.
+BETWEEN_STROKES_S = 0.03
 # A full page.
 MAX_PAGE_MESSAGES = 5000
 
@@ -265,6 +267,7 @@ class PenPublisher:
                 elif self._for_page:
                     await connection.publish(self._topic, self._for_page[0])
                     self._for_page.popleft()
+                    await asyncio.sleep(BETWEEN_STROKES_S if self._for_page else 0)
                 else:
                     self._drained.set()
                     await self._rest(connection)

@@ -31,7 +31,7 @@ LARGE_POINT_MS = 0.2  # for each point past those: 5,000 a second, five times th
 
 # A tablet's backlog.
 DRAIN_INTERVAL_MS = 5  # timers are no finer than this, in effect
-MAX_BACKLOG_MS = 5000  # what has waited longer is no longer worth acting on
+MAX_BACKLOG_MS = 5000  # what has waited longer is no longer worth acting on, unless it is a sketch
 MAX_BACKLOG = 10_000  # messages: those five seconds at the default rate
 MAX_BACKLOG_BYTES = 2 * 1024 * 1024
 OVERHEAD_BYTES = 120  # what a waiting message costs beside its payload
@@ -107,7 +107,7 @@ class Throttle:
     def _drain(self, tablet: Tablet) -> None:
         self._draining.remove(tablet)
         started = now = clock.now_ms()
-        if tablet.backlog and now - tablet.backlog[0][1] > MAX_BACKLOG_MS:
+        if tablet.backlog and now - tablet.backlog[0][1] > MAX_BACKLOG_MS and not tablet.stream.sketching:
             self._shed(tablet, now)
         while tablet.backlog and tablet.allowance.ready_ms <= started:
             payload, arrived = tablet.backlog.popleft()

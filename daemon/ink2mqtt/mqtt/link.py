@@ -172,11 +172,12 @@ class Link:
             await asyncio.sleep(HEARTBEAT_S)
 
     async def _is_slow(self, connection: Connection) -> bool:
-        asked = clock.seconds()
+        # The first trip is no measure for itself: the broker may have stalled just then.
+        asked, best = clock.seconds(), self._best_trip_s if math.isfinite(self._best_trip_s) else 0
         await connection.sync()
         trip = clock.seconds() - asked
         self._best_trip_s = min(self._best_trip_s, trip)
-        return trip > self._best_trip_s + STALL_S
+        return trip > best + STALL_S
 
     async def _follow(self, connection: Connection) -> None:
         while True:

@@ -112,5 +112,7 @@ def _node(outline: Outline, ink: PageInk, caption: _Captioned) -> Node:
 def _edge(wire: Wire, ink: PageInk, caption: _Captioned) -> Edge:
     geometry = wire.shape and wire.shape.geometry
     points = tuple((point.real, point.imag) for point in wire.path.tolist())
+    # Other ink near the tail of an arrow that was not recognised is seldom a second head.
+    heads = min(sum(wire.heads), 2 if wire.shape else 1)
     dashed = isinstance(geometry, Path) and geometry.dashed
-    return Edge(wire.source, wire.target, ink.strokes_of(wire.rows), points, sum(wire.heads), dashed, **vars(caption))
+    return Edge(wire.source, wire.target, ink.strokes_of(wire.rows), points, heads, dashed, **vars(caption))

@@ -31,7 +31,11 @@ def test_mermaid_has_the_graph_and_no_markup_from_a_text(page):
     assert [(int(a), int(b)) for a, b in re.findall(r"n(\d) -->(?:\|.*\|)? n(\d)", text)] == JOINS
     coded = re.search(r'n0\(\["([^"]*)"\]\)\n', text)[1]
     assert re.fullmatch(r"(#\d+;|<br>|[\w ])*", coded)
-    assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), coded.replace("<br>", "\n")) == HOSTILE
+    assert (
+        re.sub(r"#(\d+);", lambda code: chr(int(code[1])), coded.replace("<br>", "\n")).replace("\N{WORD JOINER}", "")
+        == HOSTILE
+    )
+    assert "#36;#36;" not in coded
     assert 'n1{" "}' in text and '-->|"no"|' in text
 
 

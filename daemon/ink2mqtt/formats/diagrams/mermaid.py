@@ -32,6 +32,7 @@ def write(sheet: Sheet) -> str:
 
 
 def _quoted(words: str) -> str:
-    """Mermaid reads HTML, Markdown, icons and formulas in a label, but not where they are written as codes."""
+    """Mermaid reads HTML, Markdown and icons in a label, but not where they are written as codes."""
+    words = words.replace("$", "$\N{WORD JOINER}")  # it finds a formula's $$ even so
     coded = ("<br>" if each == "\n" else each if each.isalnum() or each == " " else f"#{ord(each)};" for each in words)
     return f'"{"".join(coded) or " "}"'

@@ -29,7 +29,7 @@ class ScribbleParams:
     """...and this share of a stroke lies under it."""
     margin: float = 0.15
     """As a share of its size."""
-    filling: float = 0.45
+    filling: float = 0.9
     """One that is less than this share of a stroke that it touches fills in a head or a dot."""
 
 
@@ -75,7 +75,7 @@ def struck_out(board: Board, stroke: Stroke) -> tuple[int, ...]:
             covered.append(index)
             crossings += _crossings(path, other)
         elif (
-            index >= stroke.index - 4
+            index >= stroke.index - 5
             and gaps.min() < size / 2 < SCRIBBLE.filling * side(board.box(index)) / 2
             and np.abs(other[[0, -1]] - path.mean()).min() < 1.5 * size
         ):

@@ -14,6 +14,7 @@ const MAX_POINTS = 2000;
 const UNDER_WAY = 40;
 const RESEND_MS = 2000;
 const MARGIN_PX = 24;
+const TOOLS_PX = 48;
 // How near to ink a tap has to be.
 const TAP_PX = 22;
 // From the zoom at which the drawing fits.
@@ -118,27 +119,29 @@ const drawingBox = () => bounds([...board.page.strokes.values()].flatMap(({ box 
 
 function shows([left, top, right, bottom], { x, y, zoom }) {
   const [width, height] = surface.size;
-  const inside = (low, high, shift, side) => low * zoom + shift > -MARGIN_PX && high * zoom + shift < side + MARGIN_PX;
+  const inside = (low, high, shift, side) => low * zoom + shift >= 0 && high * zoom + shift <= side;
   return inside(left, right, x, width) && inside(top, bottom, y, height);
 }
 
-function fitting() {
+// With `asDrawn`, a drawing that is all in sight at its own size stays where it is.
+function fitting(asDrawn) {
   const [box, plain] = [drawingBox(), { x: 0, y: 0, zoom: 1, moved: false }];
   // Some tablets count from 0 to 1.
   const tiny = Math.max(...box.map(Math.abs)) < 2 && extent(box) > 0;
-  if (!board.page.strokes.size || !surface.size[0] || (shows(box, plain) && !tiny)) return plain;
-  const room = surface.size.map((side, axis) => Math.max(side - 3 * MARGIN_PX, side / 2) / (box[axis + 2] - box[axis]));
+  if (!board.page.strokes.size || !surface.size[0] || (asDrawn && shows(box, plain) && !tiny)) return plain;
+  const free = [surface.size[0], surface.size[1] - TOOLS_PX];
+  const room = free.map((side, axis) => Math.max(side - 2 * MARGIN_PX, side / 2) / (box[axis + 2] - box[axis]));
   const zoom = Math.min(...room, tiny ? Math.min(...surface.size) : 1);
-  const [x, y] = surface.size.map((side, axis) => (side - zoom * (box[axis] + box[axis + 2])) / 2);
-  return { x, y, zoom, moved: false };
+  const [x, y] = free.map((side, axis) => (side - zoom * (box[axis] + box[axis + 2])) / 2);
+  return { x, y: y + TOOLS_PX, zoom, moved: false };
 }
 
-export const fit = () => set(board, { view: fitting() });
+export const fit = (asDrawn = true) => set(board, { view: fitting(asDrawn) });
 
 // By `shift`, and larger by `factor` around `centre`.
 function moveView(shift, factor, centre) {
   const { x, y, zoom } = board.view;
-  const fitted = fitting().zoom;
+  const fitted = fitting(true).zoom;
   const grown = Math.max(fitted / ZOOM, Math.min(zoom * factor, ZOOM * Math.max(fitted, 1))) / zoom;
   const [left, top] = [x, y].map((value, axis) => centre[axis] + (value + shift[axis] - centre[axis]) * grown);
   set(board, { view: { x: left, y: top, zoom: zoom * grown, moved: true } });
@@ -154,8 +157,10 @@ on("page", (update) => {
     if (shape) shapes.set(first, shape);
     else shapes.delete(first);
   set(board, { page: { id: update.page, strokes, shapes, canUndo: update.can_undo, canRedo: update.can_redo } });
+  // The page never moves under the hand that is drawing on it.
+  const fromElsewhere = update.strokes.length && !unsent().length;
   set(state, { unsent: state.unsent.filter(({ message }) => !update.received.includes(message.id)) });
-  const outOfSight = !board.view.moved && strokes.size && !shows(drawingBox(), board.view);
+  const outOfSight = fromElsewhere && !board.view.moved && strokes.size && !shows(drawingBox(), board.view);
   if (!surface.penDown && (turned || outOfSight)) fit();
   flush();
 });

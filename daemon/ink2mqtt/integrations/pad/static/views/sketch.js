@@ -60,7 +60,7 @@ export function sketchPage() {
   const { x, y, zoom } = board.view;
   return h(
     "svg",
-    { id: "sketch", "aria-hidden": true },
+    { id: "sketch", "aria-hidden": true, style: { "--pen": `${3 * Math.max(0.35, Math.min(1, zoom))}px` } },
     h(
       "g",
       { transform: `translate(${x} ${y}) scale(${zoom})`, "font-size": 13 / zoom },
@@ -83,7 +83,7 @@ export function sketchTools() {
     Object.entries(TOOLS).map(tool),
     iconButton("undo", "Undo", () => mend("undo"), { idle: !canUndo && isBlank() }),
     iconButton("redo", "Redo", () => mend("redo"), { idle: !canRedo }),
-    iconButton("fit", "Show the whole page", fit),
+    iconButton("fit", "Show the whole page", () => fit(false)),
     iconButton("page", "New page", askForNewPage, { idle: isBlank() }),
     state.session?.role === "owner" && iconButton("export", "Pages and export", openPages),
   );
