@@ -87,9 +87,11 @@ async def daemon(strokes, idle):
         async with chromium() as browser:
             page, start = await browser.new_page(bypass_csp=True), time.perf_counter()
             await page.goto(Site(site.daemon.state_dir).link("board"))
+            loaded = time.perf_counter() - start
             await page.evaluate("import('./static/store/sketch.js').then((module) => { window.board = module.board })")
             await page.wait_for_function(f"() => board.page.strokes.size >= {strokes}")
-            print(f"{strokes} strokes open on the pad, from the disk, in {time.perf_counter() - start:.2f} s")
+            print(f"{strokes} strokes open on the pad, from the disk, in {time.perf_counter() - start:.2f} s,")
+            print(f"of which a new browser took {loaded:.2f} s to load the pad itself")
         for name in ("mermaid", "excalidraw", "drawio", "svg", "png"):
             start = time.perf_counter()
             await client.request("page", tablet="board", format=name)

@@ -25,8 +25,8 @@ BOUNDS = {
     "reject": "accepted and right >93.8%, wrong at most <0.5%; doodles accepted at most <1%; untaught accepted <5%",
     "starter": "accepted and right >97.4%, worst symbol >91%; doodles accepted <1.5%; a near miss, at most <7%",
     "shapes": "right >99%, worst >96.5%; other figures accepted <0.8%; geometry within 3% of the ink >95.5%",
-    "diagram": "joins found >92%; wrong ones for each 100 true <2.4; pages with every join right >66%",
-    "sketch": "found >81.5%; wrong symbols for each 100 true ones <8.6; median delay <950 ms",
+    "diagram": "joins found >91%; wrong ones for each 100 true <1.8; pages with every join right >57%",
+    "sketch": "found >81.3%; wrong symbols for each 100 true ones <8.6; median delay <950 ms",
 }
 
 

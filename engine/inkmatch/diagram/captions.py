@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkmatch.diagram.edges import Wire
-from inkmatch.diagram.ink import PageInk, resampled
+from inkmatch.diagram.ink import SAMPLES, PageInk
 from inkmatch.diagram.nodes import Nodes
+from inkmatch.ink.drawing import evenly
 
 # In heights of the page's writing. Strokes of one block lie within these, across and down, and an edge's caption
 # within the third of it.
@@ -26,7 +27,7 @@ def captions(
     if not free.any():
         return of_nodes, of_wires, []
     height = float(np.percentile((ink.boxes[:, 3] - ink.boxes[:, 1])[free], 70))
-    paths = np.array([resampled(wire.path)[0] for wire in wires])
+    paths = np.array([evenly(wire.path, SAMPLES)[0] for wire in wires])
     for block in _blocks(ink, np.flatnonzero(free & (nodes.inside < 0)).tolist(), height):
         left, top, right, bottom = ink.box_of(block)
         if len(paths):

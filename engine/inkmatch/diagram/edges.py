@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkmatch.diagram.ink import PageInk, depths_in, gaps_to, resampled
+from inkmatch.diagram.ink import SAMPLES, PageInk, depths_in, gaps_to
 from inkmatch.diagram.nodes import Nodes
 from inkmatch.geometry import Path
 from inkmatch.geometry.samples import simplified, unit
-from inkmatch.ink.drawing import Positions
+from inkmatch.ink.drawing import Positions, evenly
 from inkmatch.streaming.board import Shape
 
 
@@ -74,6 +74,7 @@ class _Finder:
         self._ink, self._nodes, self._scale = ink, nodes, nodes.scale
         self._boxes = np.array([each.box for each in nodes.outlines]).reshape(-1, 4)
         self._free = (nodes.own < 0) & (nodes.inside < 0)
+        self._landings: dict[tuple[bytes, bool, int], tuple[float, int | None]] = {}
         self._taken: set[int] = set()
         self._joined: set[frozenset[int | None]] = set()
 
@@ -116,7 +117,12 @@ class _Finder:
     def _landing(self, wire: Wire, end: int) -> tuple[float, int | None]:
         """The gap from this end to its node."""
         path = wire.path if end else wire.path[::-1]
-        tip, reach = complex(path[-1]), (EDGE.reach if wire.recognised else EDGE.ink_reach) * self._scale
+        if (key := (path.tobytes(), wire.recognised, len(self._boxes))) not in self._landings:
+            self._landings[key] = self._land(path, (EDGE.reach if wire.recognised else EDGE.ink_reach) * self._scale)
+        return self._landings[key]
+
+    def _land(self, path: Positions, reach: float) -> tuple[float, int | None]:
+        tip = complex(path[-1])
         behind = next((each for each in path[::-1].tolist() if abs(each - tip) > EDGE.link * self._scale), path[0])
         ahead = np.linspace(0, reach, 6)
         best: tuple[float, int | None] = reach, None
@@ -165,7 +171,7 @@ class _Finder:
         """Whether it is an edge."""
         if not self._taken.isdisjoint(wire.rows):
             return False
-        ink, span = self._ink, resampled(wire.path)[1]
+        ink, span = self._ink, evenly(wire.path, SAMPLES)[1]
         (first_gap, wire.source), (last_gap, wire.target) = (self._landing(wire, end) for end in (0, 1))
         arrow, pair = wire.recognised and any(wire.heads), frozenset((wire.source, wire.target))
         if wire.source == wire.target and not (arrow and span > self._scale / 2):
@@ -207,7 +213,7 @@ class _Finder:
 
     def join_branches(self, wires: list[Wire]) -> None:
         """An edge that ends on another has that one's target, and one that begins on another has its source."""
-        paths, joins = np.array([resampled(wire.path)[0] for wire in wires]), []
+        paths, joins = np.array([evenly(wire.path, SAMPLES)[0] for wire in wires]), []
         for place, wire in enumerate(wires):
             for end in (0, 1):
                 if (gap := self._landing(wire, end)[0]) > EDGE.touch * self._scale:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from inkmatch.ink.drawing import LEAST_LENGTH, Box, Floats, Positions, positions_of
+from inkmatch.ink.drawing import LEAST_LENGTH, Box, Floats, Positions, evenly, positions_of
 
 SAMPLES = 32
-_MARKS = np.linspace(0, 1, SAMPLES)
 
 
 class PageInk:
@@ -19,7 +18,7 @@ class PageInk:
         self.outlines: Positions = np.zeros((len(strokes), SAMPLES), complex)
         self.lengths: Floats = np.zeros(len(strokes))
         for row, index in enumerate(self.indices):
-            self.outlines[row], self.lengths[row] = resampled(positions_of(strokes[index]))
+            self.outlines[row], self.lengths[row] = evenly(positions_of(strokes[index]), SAMPLES)
         xs, ys = self.outlines.real, self.outlines.imag
         self.boxes: Floats = np.stack([xs.min(1), ys.min(1), xs.max(1), ys.max(1)], 1)
         self.sizes: Floats = np.maximum((self.boxes[:, 2:] - self.boxes[:, :2]).max(1), LEAST_LENGTH)
@@ -35,13 +34,6 @@ class PageInk:
         boxes = self.boxes[rows]
         (left, top), (right, bottom) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
         return left, top, right, bottom
-
-
-def resampled(path: Positions) -> tuple[Positions, float]:
-    """And its length."""
-    travelled = np.zeros(len(path))
-    np.abs(path[1:] - path[:-1]).cumsum(out=travelled[1:])
-    return np.interp(_MARKS * travelled[-1], travelled, path), travelled.item(-1)
 
 
 def gaps_to(boxes: Floats, place: complex) -> Floats:

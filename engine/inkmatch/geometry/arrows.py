@@ -60,7 +60,7 @@ def find_arrow(samples: Samples) -> Arrow | None:
     best = None
     for index in sorted(range(len(lines)), key=lambda i: -lengths[i])[:TAILS]:
         if lengths[index] > HOOK:
-            if both := _two_headed(lines[index], lines[:index] + lines[index + 1 :]):
+            if lengths[index] > 0.8 and (both := _two_headed(lines[index], lines[:index] + lines[index + 1 :])):
                 return both
             for line in (lines[index], lines[index][::-1]):
                 for shaft, bent, rest in _shafts(_unhooked(line), lines[:index] + lines[index + 1 :]):
@@ -74,9 +74,13 @@ def _two_headed(line: Line, others: list[Line]) -> Arrow | None:
     """Where the pen drew a head and went on, without a lift, to draw the shaft."""
     best = None
     for drawn in (line, line[::-1]):
+        turned_back = False  # as it has to, to draw both barbs
         for index in range(2, len(drawn) - 1):
             if abs(drawn[index] - drawn[0]) > 0.35:
                 break
+            turned_back = turned_back or _turn(*drawn[index - 2 : index + 1]) > 2 * BEND
+            if not turned_back or max([abs(point - drawn[index]) for point in drawn[index:]]) < 0.5:
+                continue
             for shaft, bent, rest in (
                 _shafts(drawn[index:], others) if _turn(*drawn[index - 1 : index + 2]) > BEND else ()
             ):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from inkmatch.ink.drawing import Floats, positions_of
+from inkmatch.ink.drawing import Floats, evenly, positions_of
 
 SAMPLES, SPAN = 120, 2
 # Between two lobes the pen turns outwards by this much, over those few samples, and is nearer to the middle by this
@@ -15,10 +15,9 @@ LEAST_LOBES = 5
 
 def is_cloud(stroke: Floats) -> bool:
     path = positions_of(stroke)
-    travelled = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
-    if len(path) < 4 * LEAST_LOBES or abs(path[-1] - path[0]) > 0.12 * travelled[-1] or not travelled[-1]:
+    ring, length = evenly(path, SAMPLES)
+    if len(path) < 4 * LEAST_LOBES or abs(path[-1] - path[0]) >= 0.12 * length:
         return False
-    ring = np.interp(np.linspace(0, travelled[-1], SAMPLES), travelled, path)
     ring -= ring.mean()
     steps = ring[SPAN:] - ring[:-SPAN]
     outwards = np.angle(steps[SPAN:] * steps[:-SPAN].conj()) * -np.sign((ring[1:] * ring[:-1].conj()).imag.sum())

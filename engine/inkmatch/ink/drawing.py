@@ -66,6 +66,13 @@ def array_of(points: Points) -> Floats:
     return np.asarray(points, np.float64)
 
 
+def evenly(path: Positions, count: int) -> tuple[Positions, float]:
+    """So many places at equal steps along a path, and its length."""
+    travelled = np.zeros(len(path))
+    np.abs(path[1:] - path[:-1]).cumsum(out=travelled[1:])
+    return np.interp(np.arange(count) * (travelled[-1] / (count - 1)), travelled, path), travelled.item(-1)
+
+
 def positions_of(stroke: Floats) -> Positions:
     return stroke[:, 0] + 1j * stroke[:, 1]
 

@@ -198,6 +198,8 @@ class PageUpdate(TypedDict):
     page: int
     anew: bool
     """All that was shown is to go first."""
+    more: bool
+    """The rest follows at once."""
     strokes: list[tuple[int, list[list[float]] | None]]
     shapes: list[tuple[int, dict[str, Any] | None]]
     can_redo: bool

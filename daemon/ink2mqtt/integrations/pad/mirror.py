@@ -63,11 +63,12 @@ class Mirror:
             "type": "page",
             "page": page.entry.id,
             "anew": anew,
+            "more": bool(self._unsent.strokes),
             "strokes": strokes,
             "shapes": shapes,
             "can_undo": bool(board.undoable or board.strokes),
             "can_redo": bool(board.undone),
-            "received": [] if self._unsent.strokes else list(islice(reversed(page.received), RECEIPTS)),
+            "received": list(islice(reversed(page.received), RECEIPTS)),
         }
 
 

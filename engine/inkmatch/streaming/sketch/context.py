@@ -85,12 +85,12 @@ class Surroundings:
         value = figure.evidence + counted * figure.cohesion - strays(figure.marks, figure.size)
         if value <= 0:
             return value
-        if figure.result._figure and self._is_written(figure):
-            return 0
         if any(_extends(rival, figure) for rival in self._figures.get(figure.marks[0].number, ())):
             value = _lessened(value, CONTEXT.extended)
         doubt = self._doubt(figure, containers) if self.scale else 0
-        if doubt > min(CONTEXT.refused, max(0, figure.evidence)):
+        if doubt > min(CONTEXT.refused, max(0, figure.evidence)) or (
+            figure.result._figure and self._is_written(figure)
+        ):
             return 0
         return min(value, CONTEXT.line) * (1 - doubt / CONTEXT.refused) if figure.line else _lessened(value, doubt)
 
@@ -99,10 +99,14 @@ class Surroundings:
         letters = letters_beside(figure.marks, self._page, self._figures)
         if letters > 1 or (letters and not (self.scale and connections(figure, self._page, self.scale))):
             return True
-        head = [mark for mark in figure.marks if mark.size < figure.size / 2]
-        return figure.connector and any(
-            letters_beside([m], self._page, self._figures) > 1 for m in head if m.word_neighbours
-        )
+        parts = [
+            mark for mark in figure.marks if mark.size < figure.size / 2 and mark.word_neighbours and figure.connector
+        ]
+        if figure.line:  # which may be the bar of a t, or one stroke of a slanted letter
+            near = [other for other in self._page.neighbours(figure.marks[0]) if other.height > 0.6 * figure.size]
+            parts += [other for other in near if other.curled and figure.marks[0].to(other).gap < figure.size / 2]
+            parts += [other for other in near if not other.curled and figure.marks[0].to(other).gap < figure.size / 8]
+        return any(letters_beside([mark], self._page, self._figures) > 1 for mark in parts)
 
     def _letter(self, mark: Mark) -> bool:
         looped = mark.length > CONTEXT.letter_ink * mark.size

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkmatch.ink.drawing import LEAST_LENGTH, Floats, Positions, positions_of
+from inkmatch.ink.drawing import LEAST_LENGTH, Floats, Positions, evenly, positions_of
 from inkmatch.ink.spacing import side
 from inkmatch.ink.strokes import Stroke
 from inkmatch.limits import Size
@@ -40,7 +40,7 @@ def touched(board: Board, points: Floats, surface: Size | None) -> tuple[int, ..
     """A shape goes whole."""
     path = positions_of(points)
     reach = REACH * max(surface) if surface else 0
-    path = _evenly(path, reach or np.abs(path - path[0]).max() / 200)
+    path = _spaced(path, reach or np.abs(path - path[0]).max() / 200)
     margin = 2 * reach or side((*points[:, :2].min(0), *points[:, :2].max(0)))
     near = board.near(
         (path.real.min() - margin, path.imag.min() - margin, path.real.max() + margin, path.imag.max() + margin)
@@ -64,12 +64,12 @@ def struck_out(board: Board, stroke: Stroke) -> tuple[int, ...]:
     size, drawn = side(stroke.bbox), positions_of(stroke.points)
     if not size or np.abs(np.diff(drawn)).sum() < SCRIBBLE.length * size:
         return ()
-    path = _evenly(drawn, size / 25)
+    path = _spaced(drawn, size / 25)
     if _passes(path, size) < SCRIBBLE.passes:
         return ()
     covered, crossings = [], 0
     for index in board.near(stroke.bbox):
-        other = _evenly(positions_of(board.strokes[index]), max(size, side(board.box(index))) / 40)
+        other = _spaced(positions_of(board.strokes[index]), max(size, side(board.box(index))) / 40)
         gaps = np.abs(other[:, None] - path).min(1)
         if (gaps < SCRIBBLE.margin * size).mean() >= SCRIBBLE.covered:
             covered.append(index)
@@ -102,10 +102,8 @@ def _crossings(a: Positions, b: Positions) -> int:
     return int((parted(a, b) * parted(b, a).T).sum())
 
 
-def _evenly(path: Positions, spacing: float) -> Positions:
-    travelled = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
-    count = int(min(MOST_SAMPLES, travelled[-1] / max(spacing, LEAST_LENGTH) + 2))
-    return np.asarray(np.interp(np.linspace(0, travelled[-1], count), travelled, path))
+def _spaced(path: Positions, spacing: float) -> Positions:
+    return evenly(path, int(min(MOST_SAMPLES, np.abs(np.diff(path)).sum() / max(spacing, LEAST_LENGTH) + 2)))[0]
 
 
 def _distances(points: Positions, line: Positions) -> Floats:

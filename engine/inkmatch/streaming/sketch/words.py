@@ -27,16 +27,18 @@ ROW = RowParams()
 
 def letters_beside(marks: Sequence[Mark], page: Page, figures: Mapping[int, Sequence[Figure]]) -> int:
     """How many letters go on from these strokes, to the left and right, if these could be a letter themselves."""
-    numbers = range(marks[0].number - ROW.strokes, marks[-1].number + ROW.strokes + 1)
-    near = [page.marks[number] for number in numbers if number in page.marks]
     # The bar of an H is as tall as the strokes that it touches.
-    size = max(mark.size for mark in marks)
-    own = [*marks, *(m for m in near if m.size < 3 * size and any(m.to(mark).gap < 0.1 * m.size for mark in marks))]
-    own = [mark for mark in own if mark in marks or mark.height > 0.6 * mark.size]
+    size, first, last = max(mark.size for mark in marks), marks[0].number - ROW.strokes, marks[-1].number + ROW.strokes
+    close = {
+        n for mark in marks for n, contact in mark.contacts.items() if contact.gap < 0.3 * size and first <= n <= last
+    }
+    upright = [m for m in map(page.marks.__getitem__, close) if 0.6 * m.size < m.height and m.size < 3 * size]
+    own = [*marks, *(m for m in upright if any(m.to(mark).gap < 0.1 * m.size for mark in marks))]
     top, bottom = min(mark.box[1] for mark in own), max(mark.box[3] for mark in own)
     height, slack = bottom - top, ROW.overhang * (bottom - top)
     if max(mark.box[2] for mark in own) - min(mark.box[0] for mark in own) > ROW.widest * height:
         return 0
+    near = [page.marks[number] for number in range(first, last + 1) if number in page.marks]
     row = [m for m in near if (top - slack < m.box[1] < bottom and top < m.box[3] < bottom + slack) or m in own]
     groups: list[list[Mark]] = []
     for mark in sorted(row, key=lambda mark: mark.box[0]):

@@ -197,4 +197,5 @@ async def test_a_worker_follows_packs_switches_counter_examples_and_tablets(serv
         await client.draw("study", shape(label))
     await client.draw("bedroom", shape("circle"))
     assert (await client.next("ink/bedroom/symbol"))["mode"] == "sketch"
+    assert [node["label"] for node in (await owner.request("page", {"tablet": "bedroom"}))["nodes"]] == ["circle"]
     assert [each["label"] for each in client.seen("ink/study/symbol")] == ["star"]

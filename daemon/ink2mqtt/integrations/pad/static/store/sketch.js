@@ -30,6 +30,8 @@ export const board = {
   onTap: null,
 };
 
+// The maps that updates go into. They are shown when the last part has come.
+let arriving = null;
 const sentAt = new WeakMap();
 
 export const inSketch = () => state.tablet?.mode === "sketch";
@@ -149,13 +151,14 @@ function moveView(shift, factor, centre) {
 
 on("page", (update) => {
   const turned = update.page !== board.page.id;
-  const { strokes, shapes } = update.anew ? { strokes: new Map(), shapes: new Map() } : board.page;
+  const { strokes, shapes } = update.anew ? (arriving = { strokes: new Map(), shapes: new Map() }) : arriving;
   for (const [number, points] of update.strokes)
     if (points) strokes.set(number, { number, points, box: bounds(points) });
     else strokes.delete(number);
   for (const [first, shape] of update.shapes)
-    if (shape) shapes.set(first, shape);
+    if (shape) shapes.set(first, { ...shape, fresh: !update.anew });
     else shapes.delete(first);
+  if (update.more) return;
   set(board, { page: { id: update.page, strokes, shapes, canUndo: update.can_undo, canRedo: update.can_redo } });
   // The page never moves under the hand that is drawing on it.
   const fromElsewhere = update.strokes.length && !unsent().length;

@@ -37,11 +37,11 @@ const inkPath = remembered(({ number, id, points }) =>
 );
 
 // A symbol that has no tidy form keeps its ink, and gets its name.
-const shapePath = remembered(({ strokes, label, outline, dashed, bbox: [left, top, right] }) =>
+const shapePath = remembered(({ strokes, label, outline, dashed, fresh, bbox: [left, top, right] }) =>
   outline
     ? h("path", {
         key: `${strokes} ${label}`,
-        class: dashed ? "shape dashed" : "shape",
+        class: `shape${dashed ? " dashed" : ""}${fresh ? " fresh" : ""}`,
         "data-label": label,
         d: outline,
       })
