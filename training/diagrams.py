@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import argparse
 import json
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from inkmatch import Recognizer
@@ -22,6 +23,9 @@ from training.streaming.corpus import half, read
 from training.streaming.regression import fitted_table
 
 RIDGE = 0.3
+# Every edge of these flowcharts has a head, but users draw plain lines too. So many are made up for each arrow, by the
+# share of their page's edges that have heads.
+HEADLESS = {0: 0.3, 0.85: 0.07}
 
 
 def examples(page):
@@ -43,7 +47,12 @@ def examples_on(page, strokes, shapes):
         arrow, ends = owner(wire.rows), [owner(nodes.outlines[end].rows) for end in (wire.source, wire.target)]
         labelled = [symbols[arrow].get(end) for end in ("from", "to")]
         if symbols[arrow]["label"] != "arrow" or None not in labelled:
-            yield features, ends == labelled and arrow not in found, 1
+            right = ends == labelled and arrow not in found
+            yield features, right, 1
+            if right and features["arrow"]:
+                for recognised, (among_arrows, share) in product((False, True), HEADLESS.items()):
+                    headless = {"arrow": False, "headed": False, "line": recognised, "odd_one_out": among_arrows}
+                    yield features | headless, True, share / 2
             found |= {arrow} if ends == labelled else set()
 
 

@@ -43,3 +43,7 @@ def test_an_empty_page_and_bad_ones():
     for strokes, why in ("ink", "list of strokes"), ([[[0, 0]], [["a"]]], "stroke 2"), ([[[0, 0]]] * 5001, "at most"):
         with pytest.raises(InkError, match=why):
             read_page(SHAPES, strokes)
+
+
+def test_a_line_without_a_head_joins_its_nodes_among_arrows():
+    assert joins(read_page(SHAPES, flowchart(Board()).strokes[:-1]))[-1] == (4, 0)

@@ -43,6 +43,7 @@ class Tablets:
         self._turned_away_ms = -math.inf
         self._strangers, self._warnings = Complaints(events), RateLimit(WARNING_INTERVAL_MS)
         library.on_changed.connect(self._follow_library)
+        pages.on_resting.connect(self._trim)
         pages.on_closing.connect(self._close_page)
         presence.on_serving.connect(self._trust)
         link.on_lost.connect(self._lose_broker)
@@ -114,6 +115,10 @@ class Tablets:
             if tablet.backlog or not tablet.stream.conclusive:
                 self._throttle.discard(tablet)
                 tablet.interrupt(now)
+
+    def _trim(self, name: str) -> None:
+        if tablet := self.known.get(name):
+            tablet.stream.trim()
 
     def _close_page(self, name: str) -> None:
         if tablet := self.known.get(name):

@@ -190,10 +190,10 @@ class Link:
 
     async def _catch_up(self, connection: Connection) -> None:
         # The answer confirms nothing that was published after the question, so later waits need another.
-        covered = len(self._waiting)
+        covered, began = len(self._waiting), clock.seconds()
         try:
-            await self._require()[1].cleared()
-            stalled = clock.seconds() - connection.heard_at > HEARTBEAT_S + STALL_S
+            await self._require()[1].cleared()  # which may be where a stall is spent
+            stalled = clock.seconds() > min(connection.heard_at + HEARTBEAT_S, began) + STALL_S
             if await self._is_slow(connection) or stalled:
                 await asyncio.sleep(STALL_S)
                 covered = len(self._waiting)

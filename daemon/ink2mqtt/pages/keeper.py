@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import psutil
+
 from ink2mqtt.errors import UserError
 from ink2mqtt.pages.store import DAMAGE, Entry, NewerFile, Store, Update
 from ink2mqtt.system import clock
@@ -23,6 +25,8 @@ log = logging.getLogger(__name__)
 BATCH_S, RETRY_S = 0.1, 5
 # A page leaves memory after this long unused, or when this many others are in use.
 IDLE_S, MAX_OPEN = 300, 32
+# Keeping a stroke open to change takes 25 kB. Pages that have rested this long share so many, the latest first.
+RESTING_S, SEARCHED_STROKES = 3, 300
 # Of all tablets together: about 260 MB.
 MAX_PAGES, MAX_POINTS = 1000, 8_000_000
 # A sender has at most 40 messages under way.
@@ -41,6 +45,7 @@ class Page:
     """The ids of the tablet's latest messages."""
     texts: dict[tuple[int, ...], str | None] = field(default_factory=dict)
     """What its writing has been read as."""
+    trimmed: bool = False
     used: float = field(default_factory=clock.seconds)
 
     @property
@@ -56,6 +61,8 @@ class Pages:
         """Its tablet now shows this page."""
         self.on_closing: Signal[[str]] = Signal()
         """The tablet is to finish its ink, and let go of its page."""
+        self.on_resting: Signal[[str]] = Signal()
+        """The tablet is to free what it can, while it keeps its page."""
         self._store = Store(folder or Path())
         self._failure: str | None = None
         self._damage: str | None = None
@@ -84,7 +91,8 @@ class Pages:
                 self._close(next(iter(self._open)))
             page = self._shown(tablet)
             self._in_use.set()
-        self._open[tablet], page.used = page, clock.seconds()
+        self._trim_others()
+        self._open[tablet], page.used, page.trimmed = page, clock.seconds(), False
         no_place = page.entry.id not in self._entries and len(self._entries) >= MAX_PAGES
         page.board.closed = no_place or self._points >= MAX_POINTS
         return page
@@ -161,6 +169,15 @@ class Pages:
                 self._close(tablet)
             if not self._open:
                 self._in_use.clear()
+                if hasattr(psutil, "heap_trim"):  # on Linux, whose allocator would keep what was freed
+                    psutil.heap_trim()
+
+    def _trim_others(self) -> None:
+        room = SEARCHED_STROKES
+        for page in reversed([each for each in self._open.values() if not each.trimmed]):
+            if (room := room - len(page.board.strokes)) < 0 and page.used + RESTING_S < clock.seconds():
+                page.trimmed = True
+                self.on_resting(page.entry.tablet)
 
     def _read_entries(self) -> list[Entry]:
         try:

@@ -15,7 +15,7 @@ from inkmatch.weights import Features, load, weigh
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS = load(WEIGHTS_FILE)
 # Log-odds. A wrong join misleads, while a missing one shows.
-SURE = 1.2
+SURE = 2.3
 
 
 def sure_ones(ink: PageInk, nodes: Nodes, wires: list[Wire]) -> list[Wire]:
@@ -33,6 +33,7 @@ def measured(ink: PageInk, nodes: Nodes, wires: Sequence[Wire]) -> Iterator[tupl
         pair = frozenset((wire.source, wire.target))
         longest[pair] = max(longest.get(pair, 0), spans[wire])
     repeats, captioned = Counter((wire.source, wire.target) for wire in wires), set(nodes.inside.tolist())
+    arrows = sum(wire.heads[1] for wire in wires) / (len(wires) or 1)
     for wire in wires:
         if wire.source is None or wire.target is None:
             continue
@@ -44,18 +45,19 @@ def measured(ink: PageInk, nodes: Nodes, wires: Sequence[Wire]) -> Iterator[tupl
         body = max(wire.rows, key=ink.sizes.item)
         start, end = np.abs(ink.outlines[body, [0, -1]] - wire.path[0]).tolist()
         arrow, backwards = wire.shape is not None and any(wire.heads), start > end
-        pair = frozenset(places)
+        pair, letter_sized = frozenset(places), not arrow and ink.sizes.item(body) < nodes.scale / 2
         yield (
             wire,
             {
                 "arrow": arrow,
                 "line": wire.recognised and not arrow,
                 "headed": wire.heads[1],
+                "odd_one_out": arrows * (not wire.heads[1]),
                 "two_heads": wire.heads[0] and not arrow,
                 "backwards": backwards and not arrow,
                 "backwards_arrow": backwards and arrow,
                 "short": min(0, math.log(span / 0.3)),
-                "curled": min(2, max(0, ink.lengths.item(body) / ink.sizes.item(body) - 1.5)) * (not arrow),
+                "curled": min(2, max(0, ink.lengths.item(body) / ink.sizes.item(body) - 1.5)) * letter_sized,
                 "gaps": min(2, sum(max(0, -depth) for depth in depths) / span),
                 "far_tail": min(1, max(0, -depths[0])),
                 "far_head": min(1, max(0, -depths[1])),

@@ -195,6 +195,11 @@ class InkStream:
         reshaping(self._context, strokes, label)  # a refusal must not cost the results that are pending
         return self._edit("reshape", now, lambda: self.board.do(reshaping(self._context, strokes, label)))
 
+    def trim(self) -> None:
+        """Free most of a sketch's memory. Later strokes can then change only its newest few results."""
+        if isinstance(self._grouping, Sketch):
+            self._grouping.trim()
+
     def commit(self, now: float) -> list[Event]:
         """Recognise the pending ink now."""
         return self.tick(now) + self._finish(now, timed_out=False)

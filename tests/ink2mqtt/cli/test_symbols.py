@@ -204,7 +204,7 @@ async def test_recognize_lists_and_draws_a_sketch(running, tmp_path, monkeypatch
     assert "rectangle" in listed.splitlines()[1]
     picture = ElementTree.parse(tmp_path / "tidy.svg")
     assert [each.text for each in picture.findall(".//{*}title")] == ["rectangle", LABEL]
-    assert picture.find(".//{*}path").get("d").count("L") == 3
+    assert picture.find(".//{*}path").get("d").count(",") == 5
 
 
 def test_a_label_that_the_terminal_cannot_show_is_escaped(houses, tmp_path):

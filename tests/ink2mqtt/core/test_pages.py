@@ -47,7 +47,7 @@ async def data(client, op, **payload):
 async def test_subscribers_hear_of_erasing_undoing_and_new_pages(serve, client):
     await serve(**SKETCH)
     await client.draw("board", BOXES, size=[800, 600])
-    first = await client.next("ink/board/symbol")
+    first, *_ = [await client.next("ink/board/symbol") for _ in range(3)]
     assert [(edge["source"], edge["target"]) for edge in (await data(client, "page"))["edges"]] == [(0, 1)]
 
     mend(client, "erase", points=[[150, 20], [150, 90]])

@@ -20,7 +20,7 @@ def file(ask, tokens, tmp_path, tmp_path_factory):
     """Made while the library is open."""
     tokens.issue("wall")
     file = tmp_path_factory.mktemp("backups") / "ink.zip"
-    assert back_up(tmp_path, file) == (1, 1)
+    assert back_up(tmp_path, file) == (1, 1, 0)
     return file
 
 

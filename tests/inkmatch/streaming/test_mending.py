@@ -200,3 +200,11 @@ def test_whatever_is_done_a_subscriber_knows_the_page_and_undo_empties_it(steps)
     while board.stream.board.undoable:
         board.do("undo")
     assert not board.labels or len(board.stream.board.undone) == limits.MOST_UNDONE
+
+
+def test_a_trimmed_page_is_still_drawn_on_and_mended():
+    board = Whiteboard().sketch(flowchart).sketch(lambda hand: hand.draw([100 + 560j, 400 + 560j]))
+    before = board.labels
+    board.stream.trim()
+    assert board.sketch(lambda hand: hand.head((), 100 + 560j, 400 + 560j)).labels == [*before[:-1], "arrow"]
+    assert board.do("erase", [[140, 0], [140, 30]]).labels == [*before[1:-1], "arrow"]

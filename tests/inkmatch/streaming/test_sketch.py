@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from inkmatch import InkStream, Preview, Recognizer, StreamParams
-from inkmatch.streaming.sketch import NEW_PAGE_MS, WAIT_MS, page
+from inkmatch.streaming.sketch import WAIT_MS, page
 from support.sketches import Board, circuit, family_tree, flowchart, ring, state_machine, taught_parts
 from support.writing import Writer, in_turn, moved
 
@@ -136,16 +136,8 @@ def halves():
     return board.strokes[:1], board.strokes[1:]
 
 
-@pytest.mark.parametrize(("pause", "joined"), [(60_000, True), (NEW_PAGE_MS + 1, False)])
-def test_a_long_break_begins_a_new_page(shapes, pause, joined):
-    assert read(shapes, in_turn(*halves(), pause=pause)) == ({(0, 1): "rectangle"} if joined else {})
-
-
-def test_a_cancel_begins_a_new_page(shapes):
-    first, second = in_turn(*halves(), pause=5000)
-    drawn = writer(shapes).draw([first]).finish()
-    drawn.send("cancel")
-    assert found(drawn.draw([second]), 2) == {}
+def test_a_shape_may_be_finished_after_a_long_break(shapes):
+    assert read(shapes, in_turn(*halves(), pause=3_600_000)) == {(0, 1): "rectangle"}
 
 
 def test_a_bouncing_pen_draws_one_stroke(shapes):

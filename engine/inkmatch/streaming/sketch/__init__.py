@@ -30,6 +30,7 @@ from inkmatch.streaming.sketch.words import stands_beside
 WAIT_MS = 900
 # A stroke is held back while the pen may come back to it: for this many more strokes.
 HELD_STROKES = 4
+KEPT_STROKES = 8
 
 
 class Report(NamedTuple):
@@ -101,6 +102,13 @@ class Sketch:
         self._search = PageSearch(self._context)
         self._reports: dict[int, Report] = {}
         self._standing: dict[int, tuple[int, ...]] = {}  # for a stroke's index, those of the result that it is in
+
+    def trim(self) -> None:
+        """Make final all but the newest few results, which frees most of the memory."""
+        marks = self._search.page.marks
+        self._search.keep_scale()
+        while len(marks) > KEPT_STROKES and next(iter(marks)) in self._reports:
+            self._forget(next(iter(marks.values())))
 
     def _read(self, stroke: Stroke) -> None:
         search = self._current()

@@ -68,7 +68,7 @@ class Surroundings:
     ) -> None:
         """`scale` is that of what was on the page before."""
         self._page, self._chosen, self._figures = page, chosen, figures
-        self.scale = self._first_scale = scale
+        self.scale = self.earlier_scale = scale
         """The size of a typical symbol, or 0 while there is no telling."""
 
     def present_scale(self) -> float:
@@ -76,7 +76,7 @@ class Surroundings:
         symbols = {self._chosen[mark.number] for mark in marks if mark.number in self._chosen}
         sizes = [symbol.size for symbol in symbols if symbol.result.label and not symbol.line]
         heights = [mark.height for mark in marks if len(mark.word_neighbours) > 1 and self._letter(mark)]
-        sizes += [self._first_scale] * 2 if self._first_scale and len(marks) < CONTEXT.scale_strokes else []
+        sizes += [self.earlier_scale] * 2 if self.earlier_scale and len(marks) < CONTEXT.scale_strokes else []
         return max(median(sizes) if sizes else 0, CONTEXT.letter_heights * median(heights) if len(heights) > 3 else 0)
 
     def context_score(self, figure: Figure, containers: Iterable[Figure]) -> float:

@@ -61,6 +61,10 @@ class PageSearch:
                 self._drop(figure)
         self.changed -= {mark.number for mark in marks}
 
+    def keep_scale(self) -> None:
+        """For when the symbols that gave it are about to be removed."""
+        self._surroundings.earlier_scale = self._surroundings.scale
+
     def keep_only(self, figures: Iterable[Figure]) -> None:
         kept = set(figures)
         for figure in dict.fromkeys(each for some in self._figures.values() for each in some if each not in kept):

@@ -92,6 +92,7 @@ async def test_a_page_that_comes_back_is_sent_what_it_missed_and_told_if_that_is
     await first.draw(STAR)
     heard = (await first.next("result"))["heard"]
     await first.socket.close()
+    await until(lambda: client.seen("ink/desk/pen")[-1]["type"] == "cancel")
     for label in ("heart", "spiral"):
         await client.draw("desk", shape(label))
     await until(lambda: len(client.seen("ink/desk/symbol")) == 3)

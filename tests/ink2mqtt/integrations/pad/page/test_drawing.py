@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.ink import shape, timed
-from support.pad import Hand, with_settings
+from support.pad import Hand, button, tap, with_settings
 from support.processes import until
 
 STAR = shape("star")
@@ -190,7 +190,7 @@ async def test_a_notice_shows_as_text_on_its_own_tablet(site, client, open_page)
 
 
 @with_settings(recognition={"wait_ms": 1500})
-async def test_digits_are_switched_on_and_a_text_is_corrected_by_character(site, core, client, open_page):
+async def test_digits_are_switched_on_and_a_text_is_corrected_by_retyping(site, core, client, open_page):
     page = await open_page(site.link())
     await page.get_by_role("link", name="Library").click()
     await page.get_by_role("group", name="digits for all tablets").get_by_text("On").click()
@@ -203,9 +203,9 @@ async def test_digits_are_switched_on_and_a_text_is_corrected_by_character(site,
     await expect(page.locator("#history li strong")).to_have_text("74")
     assert (await client.next("ink/pad/text"))["number"] == 74
 
-    await page.get_by_label("Correct character 2, 4").click()
-    await page.get_by_label("Name", exact=True).fill("9")
+    await tap(button(page, "Retype…"))
+    await page.get_by_label("Text", exact=True).fill("79")
     await page.keyboard.press("Enter")
-    await expect(page.get_by_label("Correct character 2, 9")).to_be_visible()
+    await expect(page.locator("#history .learnt")).to_have_text("Learnt as 79")
     [example] = (await core.request("show", {"label": "9"}))["examples"]
     assert len(example["strokes"]) == 2
