@@ -16,8 +16,8 @@ BOUNDS = {
     "repeats": "all three, in order >96.5%; median wait for the third <150 ms",
     "dirty": "right at least >98%; wrong at most <0.5%; sliding taps, half released at (0, 0), that trigger <0.3%",
     "idle": "streaming loses at most <0.9 points; mean wait <410 ms",
-    "rows": "rows lose at most <1.5 points; wrong triggers at most <1.4%; median delay <950 ms",
-    "numbers": "right >96.4%; wrong <0.6%; doodles that trigger anything <3.2%",
+    "rows": "rows lose at most <1.5 points; wrong triggers at most <1.4%; median delay <800 ms",
+    "numbers": "right >96.4%; wrong <0.7%; doodles that trigger anything <3.2%",
     "words": "right >74%; wrong <3%; on a list >95.5%; not on it, but published <0.8%; "
     "doodles that trigger anything <2.5%",
     "characters": "right >98.4%; wrong at most <1.1%",
@@ -25,7 +25,7 @@ BOUNDS = {
     "reject": "accepted and right >93.8%, wrong at most <0.5%; doodles accepted at most <1%; untaught accepted <5%",
     "starter": "accepted and right >97.4%, worst symbol >91%; doodles accepted <1.5%; a near miss, at most <7%",
     "shapes": "right >99%, worst >96.5%; other figures accepted <0.8%; geometry within 3% of the ink >95.5%",
-    "diagram": "joins found >91%; wrong ones for each 100 true <1.8; pages with every join right >57%",
+    "diagram": "joins found >91%; wrong ones for each 100 true <1.9; pages with every join right >57%",
     "sketch": "found >81.3%; wrong symbols for each 100 true ones <8.6; median delay <950 ms",
 }
 

@@ -26,7 +26,7 @@ BATCH_S, RETRY_S = 0.1, 5
 # A page leaves memory after this long unused, or when this many others are in use.
 IDLE_S, MAX_OPEN = 300, 32
 # Keeping a stroke open to change takes 25 kB. Pages that have rested this long share so many, the latest first.
-RESTING_S, SEARCHED_STROKES = 3, 300
+RESTING_S, SEARCHED_STROKES = 3, 200
 # Of all tablets together: about 260 MB.
 MAX_PAGES, MAX_POINTS = 1000, 8_000_000
 # A sender has at most 40 messages under way.

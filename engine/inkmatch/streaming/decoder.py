@@ -25,9 +25,11 @@ from inkmatch.streaming.unread import Unread
 from inkmatch.text.result import Text
 from inkmatch.weights import Features
 
-# A run is reported before the wait is over if every reading in the beam begins with it, and its odds of being only the
+# A run is reported before the wait is over if every likely reading begins with it, and its odds of being only the
 # beginning of a symbol are below this. With more runs than the second figure behind it, it is reported anyway.
-SETTLED_ODDS, MOST_RUNS = 0.03, 8
+SETTLED_ODDS, MOST_RUNS = 0.08, 8
+# A reading that is this far behind the best has no say in that.
+SETTLED_MARGIN = 4
 # A symbol that would be answered this soon stands, whatever follows.
 CONCLUSIVE_MS = 250
 # A rejection that comes sooner than this is of a careless symbol, and what follows it is another try.
@@ -195,7 +197,10 @@ class Decoder:
         forced = len(rest) > MOST_RUNS
         if not rest or (not forced and self._may_go_on(first, len(rest))):
             return None
-        first, *others = (lattice.steps(reading)[0] for reading in lattice.readings())
+        readings = lattice.readings()
+        first, *others = (
+            lattice.steps(each)[0] for each in readings if each.score > readings[0].score - SETTLED_MARGIN
+        )
         agreed = forced or all(other is first for other in others)
         return first if agreed and lattice.strokes[-1] not in first.run.strokes else None
 
