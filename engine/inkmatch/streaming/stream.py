@@ -34,6 +34,7 @@ from inkmatch.streaming.unread import Unread
 from inkmatch.text.result import Text
 
 _DEFAULT_PARAMS = StreamParams()
+_NO_SKETCH = "only a sketch has a page, and this tablet is not in sketch mode, or is being taught from"
 
 
 def _checked(params: StreamParams) -> StreamParams:
@@ -169,7 +170,7 @@ class InkStream:
     def stroke(self, points: Points, now: float, size: Size | None = None) -> list[Event]:
         """A whole stroke of a sketch. Another pen may be in the middle of its own."""
         if self.params.mode != "sketch":
-            self._need_a_sketch()
+            raise InkError(_NO_SKETCH)
         rows = checked(points)
         return self._beside_the_pen(now, lambda: self.down(rows, now, size) + self.up([], now))
 
@@ -230,17 +231,14 @@ class InkStream:
             self.deadline = rest_may_come
         return events
 
-    def _need_a_sketch(self) -> None:
-        if not self.sketching:
-            raise InkError("only a sketch has a page, and this tablet is not in sketch mode, or is being taught from")
-
     def _edit(self, kind: Change, now: float, edit: Callable[[], Edit]) -> list[Event]:
         def follow() -> list[Event]:
             events = self._regroup() + self._finish(now, timed_out=False)
             assert isinstance(self._grouping, Sketch)
             return events + self._reported(self._grouping.follow(kind, edit()))
 
-        self._need_a_sketch()
+        if not self.sketching:
+            raise InkError(_NO_SKETCH)
         return self._beside_the_pen(now, follow)
 
     def _beside_the_pen(self, now: float, work: Callable[[], list[Event]]) -> list[Event]:

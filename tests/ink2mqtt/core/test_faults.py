@@ -135,6 +135,8 @@ async def test_a_wait_that_ran_out_while_the_broker_was_frozen_to_death_is_incom
 
 async def test_ink_that_may_go_on_is_rejected_while_the_broker_stays_slow(mosquitto, serve, client):
     core = await serve(recognition={"wait_ms": 400})
+    await client.request("list")
+    await core._link._gate.cleared()  # of the first large messages, which would use up the first stall
     await client.draw("desk", [BAR], commit=False)
     await until(lambda: core.counters.messages == 3)
     for seconds in (0.9, 0.8):

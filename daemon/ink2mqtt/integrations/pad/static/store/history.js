@@ -38,7 +38,8 @@ async function load(op, filter, count) {
     next = page.next;
   } while (next !== null && entries.length < count);
   const kept = new Set(entries.flatMap(({ id, result }) => [id, ...(result.replaces ?? [])]));
-  set(state, { recent: state.recent.filter(({ id }) => !kept.has(id)) });
+  // Not by set(): until this answer is stored these would be in neither list, and their buttons would be made anew.
+  state.recent = state.recent.filter(({ id }) => !kept.has(id));
   return { entries, next };
 }
 
