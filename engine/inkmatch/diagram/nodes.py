@@ -8,7 +8,7 @@ import numpy as np
 
 from inkmatch.diagram.ink import PageInk, depths_in, gaps_to, hull_of
 from inkmatch.geometry.clouds import is_cloud
-from inkmatch.ink.drawing import Box, Positions
+from inkmatch.ink.drawing import LEAST_LENGTH, Box, Positions
 from inkmatch.streaming.board import Shape
 
 # Shares of the page's scale, which is a usual node's size. A stroke is a side or a wire from the first. An outline that
@@ -37,7 +37,7 @@ class Outline(NamedTuple):
 
     @property
     def size(self) -> float:
-        return max(self.box[2] - self.box[0], self.box[3] - self.box[1])
+        return max(self.box[2] - self.box[0], self.box[3] - self.box[1], LEAST_LENGTH)
 
 
 class Nodes:

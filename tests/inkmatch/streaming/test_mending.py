@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkmatch import Board as Page
-from inkmatch import InkError, InkStream, PageChange, Recognizer, StreamParams, Symbol, read_page
+from inkmatch import InkError, InkStream, PageChange, Recognizer, StreamParams, Symbol, diagram_of, read_page
 from inkmatch.streaming import board as limits
 from support.sketches import Board, flowchart, ring
 
@@ -208,3 +208,9 @@ def test_a_trimmed_page_is_still_drawn_on_and_mended():
     board.stream.trim()
     assert board.sketch(lambda hand: hand.head((), 100 + 560j, 400 + 560j)).labels == [*before[:-1], "arrow"]
     assert board.do("erase", [[140, 0], [140, 30]]).labels == [*before[1:-1], "arrow"]
+
+
+def test_a_page_whose_only_node_is_a_dot_has_a_diagram():
+    board = Whiteboard().do("stroke", [[100, 100]]).do("reshape", [0], "circle")
+    page = board.sketch(lambda hand: hand.arrow(400 + 100j, 102 + 100j)).do("commit").stream.board
+    assert [node.label for node in diagram_of(page.strokes, page.shapes.values()).nodes] == ["circle"]
