@@ -41,7 +41,7 @@ def main():
     parser.add_argument("--texts", type=int, default=30)
     parser.add_argument("--previews", action="store_true", help="make a preview at each pen-up, as for a pad")
     args = parser.parse_args()
-    recognizer, rng = Recognizer.starter(packs=list(PACKS)), Random(0)
+    recognizer, rng = Recognizer.starter(packs=[name for name in PACKS if name != "words"]), Random(0)
     params = StreamParams(size=(8000, 480), preview_ms=1000 if args.previews else None)
     for form in PACKS["gestures"].forms["star"]:  # the first use of a library prepares it
         stream = InkStream(recognizer, params)
