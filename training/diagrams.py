@@ -29,7 +29,7 @@ HEADLESS = {0: 0.3, 0.85: 0.07}
 
 
 def examples(page):
-    *_, board = sketched(Recognizer.starter(packs=["shapes"]), page["strokes"], None)
+    board = sketched(Recognizer.starter(packs=["shapes"]), page["strokes"], None)
     return list(examples_on(page, board.strokes, sorted(board.shapes.values(), key=lambda shape: shape.strokes)))
 
 

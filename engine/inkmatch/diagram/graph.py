@@ -69,7 +69,7 @@ class Diagram:
 
 def read_page(symbols: SymbolSet, strokes: Strokes, *, size: Size | None = None) -> Diagram:
     """The strokes may be timed or not. Text is read if the symbols include the `words` pack."""
-    *_, board = sketched(symbols, strokes, size)
+    board = sketched(symbols, strokes, size)
     return diagram_of(board.strokes, board.shapes.values(), symbols.classifier.words)
 
 

@@ -46,7 +46,8 @@ def _checked(strokes: Strokes) -> Iterator[Floats]:
             raise InkError(str(error).replace("stroke 1", f"stroke {number}")) from None
 
 
-def sketched(symbols: SymbolSet, strokes: Strokes, size: Size | None) -> Iterator[Board]:
-    """The page after each stroke."""
+def sketched(symbols: SymbolSet, strokes: Strokes, size: Size | None) -> Board:
     stream = InkStream(symbols, StreamParams(mode="sketch", size=size, silence_ms=MAX_NUMBER))
-    return (stream.board for _ in played(stream, strokes))
+    for _ in played(stream, strokes):
+        pass
+    return stream.board
